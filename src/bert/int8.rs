@@ -1,0 +1,193 @@
+//! A linear layer in integers, for the CPU: quantise, multiply, rescale.
+//!
+//! Weights have a scale per output and activations a scale and zero point per row, so a row's result
+//! doesn't depend on what else is in the batch.
+
+use std::mem::MaybeUninit;
+
+use candle_core::{Device, Result, Tensor};
+use rayon::prelude::*;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::Matrix;
+use rten_vecmath::{Gelu, MinMax};
+
+use super::linear::{Finish, Norm};
+use super::vectors::{dot, sum, vectorised, with_values};
+
+/// Without VNNI, x86 sums pairs of products in 16 bits. With 7-bit weights that can't saturate, so
+/// every CPU computes the same integers.
+const MAX_WEIGHT: f32 = 63.0;
+
+pub struct Int8Linear {
+    weights: PackedBMatrix<i8>,
+    scales: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+fn gemm() -> GemmExecutor<u8, i8, i32> {
+    GemmExecutor::new()
+}
+
+impl Int8Linear {
+    /// `weight` has one row for each output.
+    pub fn new(weight: &Tensor, bias: &Tensor) -> Result<Self> {
+        let (outputs, inputs) = weight.dims2()?;
+        let mut levels = vec![0; outputs * inputs];
+        let scales = with_values(weight, |values| {
+            let rows = values.par_chunks(inputs).zip(levels.par_chunks_mut(inputs));
+            rows.map(|(row, levels)| {
+                vectorised(
+                    #[inline(always)]
+                    || quantise_weights(row, levels),
+                )
+            })
+            .collect()
+        })?;
+        let weights = gemm().prepack_b(Matrix::from_data([outputs, inputs], levels.as_slice()).transposed());
+        Ok(Self { weights, scales, bias: bias.to_vec1()? })
+    }
+
+    pub fn forward(&self, input: &Tensor, finish: Finish) -> Result<Tensor> {
+        let (rows, inputs) = input.dims2()?;
+        let outputs = self.bias.len();
+        let mut levels = Vec::with_capacity(rows * inputs);
+        let (row_scales, zero_points): (Vec<f32>, Vec<u8>) = with_values(input, |values| {
+            let levels = levels.spare_capacity_mut()[..values.len()].par_chunks_mut(inputs);
+            values
+                .par_chunks(inputs)
+                .zip(levels)
+                .with_min_len(16)
+                .map(|(row, levels)| {
+                    vectorised(
+                        #[inline(always)]
+                        || quantise_row(row, levels),
+                    )
+                })
+                .unzip()
+        })?;
+        // SAFETY: `quantise_row` has written every row.
+        unsafe { levels.set_len(rows * inputs) };
+
+        let mut sums: Vec<i32> = Vec::with_capacity(rows * outputs);
+        let options =
+            GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..Default::default() };
+        let levels = GemmInputA::Unpacked(Matrix::from_data([rows, inputs], levels.as_slice()));
+        let room = &mut sums.spare_capacity_mut()[..rows * outputs];
+        gemm()
+            .gemm_uninit(room, levels, GemmInputB::Packed(&self.weights), options)
+            .map_err(candle_core::Error::wrap)?;
+        // SAFETY: a product that succeeds has written all of its output.
+        unsafe { sums.set_len(rows * outputs) };
+
+        // Each sum becomes its float in place, and is finished while its row is in the cache.
+        let mut values: Vec<f32> = bytemuck::cast_vec(sums);
+        let mut rescale = |finish_row: &(dyn Fn(usize, &mut [f32]) + Sync)| {
+            values.par_chunks_mut(outputs).zip(&row_scales).enumerate().with_min_len(8).for_each(
+                |(index, (row, &row_scale))| {
+                    vectorised(
+                        #[inline(always)]
+                        || {
+                            for ((value, scale), bias) in row.iter_mut().zip(&self.scales).zip(&self.bias) {
+                                *value = value.to_bits().cast_signed() as f32 * row_scale * scale + bias;
+                            }
+                        },
+                    );
+                    finish_row(index, row);
+                },
+            );
+        };
+        match finish {
+            Finish::Plain => rescale(&|_, _| ()),
+            Finish::Gelu => rescale(&|_, row| Gelu {}.map_mut(row)),
+            Finish::AddAndNorm(residual, norm) => {
+                let (weight, bias) = (norm.weight.to_vec1()?, norm.bias.to_vec1()?);
+                with_values(residual, |residual| {
+                    rescale(&|index, row| {
+                        vectorised(
+                            #[inline(always)]
+                            || add_and_norm(row, &residual[index * outputs..], &weight, &bias, norm),
+                        )
+                    });
+                })?;
+            }
+        }
+        Tensor::from_vec(values, (rows, outputs), &Device::Cpu)
+    }
+}
+
+#[inline(always)]
+fn add_and_norm(row: &mut [f32], residual: &[f32], weight: &[f32], bias: &[f32], norm: &Norm) {
+    row.iter_mut().zip(residual).for_each(|(value, residual)| *value += residual);
+    let mean = sum(row) / row.len() as f32;
+    row.iter_mut().for_each(|value| *value -= mean);
+    let scale = (dot(row, row) / row.len() as f32 + norm.epsilon).sqrt().recip();
+    row.iter_mut().zip(weight).zip(bias).for_each(|((value, weight), bias)| *value = *value * scale * weight + bias);
+}
+
+/// Adding 1.5 × 2²³ rounds a small float into the low bits. Unlike a cast, it vectorises.
+#[inline(always)]
+fn rounded(value: f32) -> u8 {
+    (value + 12_582_912.0).to_bits() as u8
+}
+
+#[inline(always)]
+fn quantise_weights(row: &[f32], levels: &mut [i8]) -> f32 {
+    let (min, max) = MinMax::new(row).dispatch();
+    let scale = (max.max(-min) / MAX_WEIGHT).max(f32::MIN_POSITIVE);
+    let inverse = scale.recip();
+    for (level, value) in levels.iter_mut().zip(row) {
+        *level = rounded(value * inverse).cast_signed();
+    }
+    scale
+}
+
+#[inline(always)]
+fn quantise_row(row: &[f32], levels: &mut [MaybeUninit<u8>]) -> (f32, u8) {
+    let (min, max) = MinMax::new(row).dispatch();
+    let (min, max) = (min.min(0.0), max.max(0.0));
+    let scale = ((max - min) / 255.0).max(f32::MIN_POSITIVE);
+    let zero_point = (-min / scale).round() as u8;
+    let (inverse, offset) = (scale.recip(), f32::from(zero_point));
+    for (level, value) in levels.iter_mut().zip(row) {
+        level.write(rounded((value * inverse + offset).clamp(0.0, 255.0)));
+    }
+    (scale, zero_point)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bert::linear::tests::{largest_difference, noise};
+
+    #[test]
+    fn agrees_with_floats_whatever_else_is_in_the_batch() -> Result<()> {
+        let (weight, bias, input) = (noise(1, 50, 70), noise(2, 1, 50).squeeze(0)?, noise(3, 9, 70));
+        let layer = Int8Linear::new(&weight, &bias)?;
+        let output = layer.forward(&input, Finish::Gelu)?;
+        let exact = input.matmul(&weight.t()?)?.broadcast_add(&bias)?.gelu_erf()?;
+        assert!(largest_difference(&output, &exact) < 0.1);
+        let alone = layer.forward(&input.narrow(0, 4, 1)?, Finish::Gelu)?;
+        assert_eq!(largest_difference(&alone, &output.narrow(0, 4, 1)?), 0.0);
+        Ok(())
+    }
+
+    #[test]
+    fn adds_and_normalises_as_candle_does() -> Result<()> {
+        let (layer, input, residual) =
+            (Int8Linear::new(&noise(1, 50, 70), &noise(2, 1, 50).squeeze(0)?)?, noise(3, 9, 70), noise(4, 9, 50));
+        let norm = Norm { weight: noise(5, 1, 50).squeeze(0)?, bias: noise(6, 1, 50).squeeze(0)?, epsilon: 1e-12 };
+        let apart = norm.forward(&(layer.forward(&input, Finish::Plain)? + &residual)?).unwrap();
+        assert!(largest_difference(&layer.forward(&input, Finish::AddAndNorm(&residual, &norm))?, &apart) < 1e-4);
+        Ok(())
+    }
+
+    #[test]
+    fn the_largest_levels_do_not_saturate() -> Result<()> {
+        let ones = |rows| Tensor::full(1f32, (rows, 3072), &Device::Cpu)?.contiguous();
+        let layer = Int8Linear::new(&ones(16)?, &Tensor::new(&[0f32; 16], &Device::Cpu)?)?;
+        let output = layer.forward(&ones(8)?, Finish::Plain)?;
+        assert!(largest_difference(&output, &Tensor::full(3072f32, (8, 16), &Device::Cpu)?) < 0.01);
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! The two methods: candidates, scores and ranking. No files, no network, no window.
+
+mod answer;
+mod explain;
+mod interpret;
+mod paper;
+mod question;
+mod ranking;
+mod slot;
+pub mod writer;
+
+use std::sync::Arc;
+
+pub use answer::Answer;
+use anyhow::Result;
+pub use explain::{Baseline, Explanation, Overview, TokenShare};
+pub use interpret::{Word, interpret};
+use lru::LruCache;
+pub use question::{DEFAULT_ALPHA, Dropout, Method, Options, Question, Scope, matches};
+pub use ranking::{CONFIDENT, Origin, Ranking, Reason, Substitute};
+pub use slot::Slot;
+use writer::Trained;
+
+use crate::bert::{Bert, Reading, Stop, TokenId};
+use crate::text::Passage;
+
+/// The sentences that are kept for their other words hold this many tokens in all: 24 MB in bert-base.
+const KEPT_TOKENS: usize = 160;
+
+/// A model, with what was trained for it and the sentences that it has just read.
+pub struct Engine {
+    pub bert: Bert,
+    trained: Option<Trained>,
+    readings: LruCache<Vec<TokenId>, Arc<Reading>>,
+}
+
+impl Engine {
+    pub fn new(bert: Bert) -> Result<Self> {
+        Ok(Self { trained: Trained::built_in(&bert.fingerprint)?, bert, readings: LruCache::unbounded() })
+    }
+
+    /// Whether `writer` can run. A model without its own ranker answers with `paper`.
+    pub fn has_ranker(&self) -> bool {
+        self.trained.is_some()
+    }
+
+    pub fn rank(&mut self, question: &Question, stop: Stop) -> Result<Ranking> {
+        let (method, reading, span) = self.read(question, stop)?;
+        let slot = Slot { bert: &self.bert, reading: &reading, span, stop };
+        let word = interpret(&slot, &question.passage, self.trained.as_ref().map(|trained| &trained.tagger))?;
+        let substitutes = match &self.trained {
+            Some(trained) if method == Method::Writer => writer::rank(&slot, &word, question, trained)?,
+            _ => paper::rank(&slot, &word, question)?,
+        };
+        Ok(Ranking::new(method, word.form, substitutes))
+    }
+
+    /// What the inspector shows of a target, and of some of its substitutes.
+    pub fn inspect(
+        &mut self,
+        question: &Question,
+        words: &[String],
+        stop: Stop,
+    ) -> Result<(Overview, Vec<Explanation>)> {
+        let (_, reading, span) = self.read(question, stop)?;
+        let slot = Slot { bert: &self.bert, reading: &reading, span, stop };
+        let word = interpret(&slot, &question.passage, self.trained.as_ref().map(|trained| &trained.tagger))?;
+        let explanations = words.iter().map(|word| explain::explain(&slot, word)).collect::<Result<_>>()?;
+        Ok((explain::overview(&slot, &word, &question.options)?, explanations))
+    }
+
+    fn read(&mut self, question: &Question, stop: Stop) -> Result<(Method, Arc<Reading>, std::ops::Range<usize>)> {
+        let method = if self.has_ranker() { question.options.method } else { Method::Paper };
+        let (tokens, span) = tokenise(&self.bert, &question.passage, method)?;
+        let read = || self.bert.encoder.read(&tokens, stop).map(Arc::new);
+        let reading = self.readings.try_get_or_insert(tokens.clone(), read)?.clone();
+        while self.readings.len() > 1
+            && self.readings.iter().map(|(tokens, _)| tokens.len()).sum::<usize>() > KEPT_TOKENS
+        {
+            self.readings.pop_lru();
+        }
+        Ok((method, reading, span))
+    }
+}
+
+/// A passage's tokens, cut evenly around its word to what the method reads, and the word's place in them.
+pub fn tokenise(bert: &Bert, passage: &Passage, method: Method) -> Result<(Vec<TokenId>, std::ops::Range<usize>)> {
+    let vocabulary = &bert.vocabulary;
+    let limit =
+        bert.config.max_position_embeddings.min(if method == Method::Writer { writer::MAX_TOKENS } else { usize::MAX });
+    let (before, mut word, after) =
+        (vocabulary.encode(&passage.before)?, vocabulary.pieces(&passage.word)?, vocabulary.encode(&passage.after)?);
+    word.truncate(limit / 2);
+    let room = limit - 2 - word.len();
+    let left = before.len().min(room - after.len().min(room / 2));
+    let right = after.len().min(room - left);
+    let tokens =
+        [&[vocabulary.start], &before[before.len() - left..], &word, &after[..right], &[vocabulary.end]].concat();
+    Ok((tokens, 1 + left..1 + left + word.len()))
+}

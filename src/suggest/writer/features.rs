@@ -1,0 +1,322 @@
+//! What the rankers know of a candidate before it is validated. Any change here needs them retrained.
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+use strum::VariantArray;
+
+use super::evidence::{MASKED, VIEWS};
+use super::{Candidate, Evidence};
+use crate::english::lexicon::{self, WordId};
+use crate::english::{Form, Tie, has_plural, is_function_word, is_preposition};
+use crate::suggest::{Slot, Word};
+use crate::text::Passage;
+
+/// This many of the model's best candidates stand for the sense that the sentence calls for.
+const WITNESSES: usize = 12;
+
+/// From about here, BERT's vocabulary is in order of frequency.
+const FIRST_WORD_TOKEN: f32 = 1990.0;
+
+/// Numbers, each with the plain name under which the inspector reports it.
+#[derive(Clone, Default)]
+pub struct Features(pub Vec<(&'static str, f32)>);
+
+impl Features {
+    /// For training. Some benchmarks count who thought of a word, which is far fewer than would accept it.
+    /// The first feature tells those rows apart, and is off whenever a list is ranked.
+    pub fn set_judgement(&mut self, counts_recall: bool) {
+        self.0[0].1 = f32::from(counts_recall);
+    }
+
+    /// Appends `measures`, and then each one's distance from the best among the first `peers` rows.
+    pub(super) fn append_relative(rows: Vec<&mut Self>, measures: Vec<Vec<(&'static str, f32)>>, peers: usize) {
+        let best = |column: usize| measures[..peers].iter().map(|row| row[column].1).reduce(f32::max).unwrap_or(0.0);
+        let bests = (0..measures.first().map_or(0, Vec::len)).map(best).collect_vec();
+        for (features, row) in rows.into_iter().zip(&measures) {
+            features.0.extend(row);
+            features.0.extend(row.iter().zip(&bests).map(|(&(name, value), best)| (name, value - best)));
+        }
+    }
+}
+
+pub fn describe(
+    slot: &Slot,
+    word: &Word,
+    passage: &Passage,
+    evidence: &Evidence,
+    own: &mut [Candidate],
+    asked: &mut [Candidate],
+) -> Result<()> {
+    let candidates = own.iter().chain(&*asked).collect_vec();
+    if candidates.is_empty() {
+        return Ok(());
+    }
+    let context = Context::new(word, evidence, own);
+    let statics = static_cosines(slot, &context, &candidates)?;
+    let described = candidates.par_iter().zip(statics).map(|(candidate, statics)| {
+        let measures = [context.by_model(slot, candidate), statics, context.by_lexicon(candidate)].concat();
+        (measures, traits(word, passage, candidate))
+    });
+    let (measures, traits): (Vec<_>, Vec<_>) = described.unzip();
+    let setting = setting(slot, word, passage, evidence);
+    let peers = own.len();
+    let mut rows = own.iter_mut().chain(asked).map(|candidate| &mut candidate.features).collect_vec();
+    rows.iter_mut().zip(traits).for_each(|(row, traits)| row.0 = [setting.as_slice(), &traits].concat());
+    Features::append_relative(rows, measures, peers);
+    Ok(())
+}
+
+/// The same for every candidate.
+fn setting(slot: &Slot, word: &Word, passage: &Passage, evidence: &Evidence) -> Vec<(&'static str, f32)> {
+    let (name, neighbours) = ("the word being replaced", &word.neighbours);
+    vec![
+        (name, 0.0),
+        (name, word.form.pos().map_or(4.0, |pos| f32::from(pos as u8))),
+        (name, neighbours.senses.len() as f32),
+        (name, neighbours.moby.len() as f32),
+        (name, neighbours.entry.usage(neighbours.pos) as f32),
+        (name, slot.span.len() as f32),
+        (name, evidence.views[MASKED].target_probability),
+        (name, f32::from(is_preposition(&passage.next_word()))),
+    ]
+}
+
+fn traits(word: &Word, passage: &Passage, candidate: &Candidate) -> Vec<(&'static str, f32)> {
+    let (entry, lemma, pos) = (&candidate.entry, candidate.lemma.as_str(), word.form.pos());
+    let needs_count_noun = word.form == Form::Singular && matches!(passage.previous_word().as_str(), "a" | "an");
+
+    let shared_start = lemma.bytes().zip(word.lemma.bytes()).take_while(|(a, b)| a == b).count();
+    let topic = entry.senses_as(pos).next().map(|sense| lexicon::synset(sense.synset).topic);
+    vec![
+        ("length", candidate.pieces.len() as f32),
+        ("length", lemma.split([' ', '-']).count() as f32),
+        ("length", lemma.len() as f32),
+        ("how common it is", f32::from(lexicon::rarity(lemma))),
+        ("how common it is", if candidate.pieces.len() == 1 { candidate.pieces[0] as f32 } else { 40_000.0 }),
+        ("how common it is", entry.usage(pos) as f32),
+        ("number of senses", entry.senses_as(pos).count() as f32),
+        ("part of speech", entry.usage(pos) as f32 / entry.usage(None).max(1) as f32),
+        ("part of speech", f32::from(is_function_word(lemma))),
+        ("grammar", f32::from(needs_count_noun && !has_plural(lemma))),
+        ("grammar", word.has_object.and_then(|has_object| entry.frame_share(has_object)).unwrap_or(0.8)),
+        ("grammar", f32::from(lemma.rsplit_once(' ').is_some_and(|(_, last)| is_preposition(last)))),
+        ("shares the word's stem", shared_start as f32 / lemma.len().min(word.lemma.len()).max(1) as f32),
+        (
+            "same kind of thing",
+            word.neighbours
+                .senses
+                .iter()
+                .zip(1u16..)
+                .find(|(sense, _)| Some(sense.topic) == topic)
+                .map_or(0.0, |(_, rank)| f32::from(rank).recip()),
+        ),
+    ]
+}
+
+struct Context<'a> {
+    word: &'a Word,
+    evidence: &'a Evidence,
+    /// Each with its weight and its Moby list.
+    witnesses: Vec<(&'a Candidate, f32, Vec<WordId>)>,
+    /// How likely each of the target's senses is here.
+    sense_odds: Vec<f32>,
+    wordnet_words: Vec<WordId>,
+    antonym_lists: Vec<WordId>,
+}
+
+fn shared(sorted: &[WordId], others: &[WordId]) -> f32 {
+    sorted.iter().merge_join_by(others, Ord::cmp).filter(|pair| pair.is_both()).count() as f32
+}
+
+fn has(sorted: &[WordId], word: Option<WordId>) -> f32 {
+    f32::from(word.is_some_and(|word| sorted.binary_search(&word).is_ok()))
+}
+
+impl<'a> Context<'a> {
+    fn new(word: &'a Word, evidence: &'a Evidence, own: &'a [Candidate]) -> Self {
+        let neighbours = &word.neighbours;
+        let single = own.iter().filter(|candidate| candidate.pieces.len() == 1);
+        let ranked = single
+            .map(|candidate| (candidate, evidence.blend(candidate.pieces[0] as usize)))
+            .sorted_by(|a, b| b.1.total_cmp(&a.1))
+            .collect_vec();
+        let weight = |blend: f32| (0.4 * (blend - ranked[0].1)).exp();
+        let total: f32 = ranked.iter().take(WITNESSES).map(|&(_, blend)| weight(blend)).sum();
+        let witnesses = ranked
+            .iter()
+            .take(WITNESSES)
+            .map(|&(candidate, blend)| (candidate, weight(blend) / total, candidate.entry.moby()));
+
+        let mut sense_odds = (0..neighbours.senses.len()).map(|sense| 0.3 / (1.0 + sense as f32)).collect_vec();
+        for &(candidate, blend) in &ranked {
+            let masked = evidence.views[MASKED].scores[candidate.pieces[0] as usize];
+            let ties = neighbours.ties(&candidate.entry);
+            for &(tie, ours, theirs) in &ties {
+                let strength =
+                    if tie == Tie::Sibling { 0.3 } else { 1.0 } / ((1 + theirs) as f32 * ties.len() as f32).sqrt();
+                sense_odds[ours] += strength * (weight(blend) + (0.4 * masked).exp());
+            }
+        }
+        let total: f32 = sense_odds.iter().sum();
+        let antonym_lists = neighbours.antonyms.iter().take(3).flat_map(|&antonym| lexicon::entry(antonym).moby());
+        Self {
+            witnesses: witnesses.collect(),
+            sense_odds: sense_odds.into_iter().map(|odds| odds / total).collect(),
+            wordnet_words: neighbours.words().into_iter().map(|(id, ..)| id).sorted().dedup().collect(),
+            antonym_lists: antonym_lists.sorted().dedup().collect(),
+            word,
+            evidence,
+        }
+    }
+
+    fn by_model(&self, slot: &Slot, candidate: &Candidate) -> Vec<(&'static str, f32)> {
+        let token = candidate.pieces[0] as usize;
+        // A first piece such as "un" says little of the whole word.
+        let is_whole = candidate.pieces.len() == 1
+            || slot.bert.vocabulary.id(candidate.word.split(' ').next().unwrap_or_default()).is_some();
+        let penalty = if is_whole { 3.0 * (candidate.pieces.len() > 1) as u8 as f32 } else { 6.0 };
+        let views = self.evidence.views.iter().zip(VIEWS).map(|(view, (name, _))| (name, view.scores[token] - penalty));
+        let lemma_token = slot.bert.vocabulary.id(&candidate.lemma).map_or(token, |token| token as usize);
+        let blend = self.evidence.blend(token) - penalty;
+        let frequency_rank = (token as f32 - FIRST_WORD_TOKEN).max(1.0);
+        views
+            .chain([
+                ("all proposals together", blend),
+                (
+                    "fits better than its frequency",
+                    self.evidence.views[MASKED].scores[token] - penalty + frequency_rank.ln(),
+                ),
+                ("all proposals together", blend.max(self.evidence.blend(lemma_token) - penalty)),
+            ])
+            .collect()
+    }
+
+    fn by_lexicon(&self, candidate: &Candidate) -> Vec<(&'static str, f32)> {
+        let (neighbours, entry) = (&self.word.neighbours, &candidate.entry);
+        let (ties, moby) = (neighbours.ties(entry), entry.moby());
+        let synsets = entry.senses_as(neighbours.pos).take(8).map(|sense| lexicon::synset(sense.synset)).collect_vec();
+        let synonyms = synsets
+            .iter()
+            .flat_map(|synset| synset.words.iter().copied())
+            .filter(|&id| Some(id) != candidate.id)
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let by_rank = |rank: usize| (1.0 + rank as f32).recip();
+        let names = [
+            "WordNet synonym",
+            "similar in WordNet",
+            "broader in WordNet",
+            "narrower in WordNet",
+            "sibling in WordNet",
+        ];
+        let mut measures = Vec::new();
+        for (&wanted, name) in Tie::VARIANTS.iter().zip(names) {
+            let of_kind = || ties.iter().filter(move |tie| tie.0 == wanted);
+            measures.push((name, of_kind().map(|&(_, ours, _)| self.sense_odds[ours]).sum()));
+            measures.push((name, of_kind().map(|&(_, ours, theirs)| by_rank(ours) * by_rank(theirs)).sum()));
+        }
+        let closeness = |tie| match tie {
+            Tie::Synonym => 1.0,
+            Tie::Sibling => 0.15,
+            _ => 0.5,
+        };
+        let in_our_gloss = neighbours
+            .senses
+            .iter()
+            .zip(&self.sense_odds)
+            .filter(|(sense, _)| candidate.id.is_some_and(|id| sense.gloss.contains(&id)));
+        let in_their_gloss =
+            synsets.iter().position(|synset| neighbours.id.is_some_and(|id| synset.gloss.contains(&id)));
+        let others = || self.witnesses.iter().filter(|(witness, ..)| witness.lemma != candidate.lemma);
+        let overlap = |ours: &[WordId], theirs: &[WordId]| {
+            shared(ours, theirs) / ((ours.len() * theirs.len()) as f32).sqrt().max(1.0)
+        };
+        measures.extend([
+            (
+                "tied to the likely sense",
+                ties.iter()
+                    .map(|&(tie, ours, theirs)| closeness(tie) * self.sense_odds[ours] * by_rank(theirs).sqrt())
+                    .sum(),
+            ),
+            (
+                "the kind of word that the gap expects",
+                entry
+                    .topics(neighbours.pos)
+                    .map(|(topic, share)| share * self.evidence.topics.get(&topic).unwrap_or(&0.0))
+                    .sum(),
+            ),
+            ("in the word's definition", in_our_gloss.map(|(_, odds)| odds).sum()),
+            ("defined by the word", in_their_gloss.map_or(0.0, by_rank)),
+            ("WordNet synonyms in common", shared(&self.wordnet_words, &synonyms) / (2.0 + synonyms.len() as f32)),
+            ("WordNet synonyms in common", shared(&neighbours.moby, &synonyms) / (2.0 + synonyms.len() as f32)),
+            ("Moby synonym", has(&neighbours.moby, candidate.id) + has(&moby, neighbours.id)),
+            ("Moby synonyms in common", overlap(&neighbours.moby, &moby)),
+            ("Moby synonyms in common", shared(&neighbours.moby, &moby) / (10.0 + moby.len() as f32)),
+            ("Moby synonyms in common", overlap(&self.wordnet_words, &moby)),
+            (
+                "agrees with the best proposals",
+                others().map(|(_, weight, list)| weight * has(list, candidate.id)).sum(),
+            ),
+            (
+                "agrees with the best proposals",
+                others().map(|(witness, weight, _)| weight * has(&synonyms, witness.id)).sum(),
+            ),
+            (
+                "agrees with the best proposals",
+                others().take(5).map(|(_, weight, list)| weight * overlap(list, &moby)).sum(),
+            ),
+            ("distance from opposites", overlap(&neighbours.moby, &moby) - overlap(&self.antonym_lists, &moby)),
+            ("distance from opposites", -neighbours.opposition(entry)),
+        ]);
+        measures
+    }
+}
+
+/// Cosines between word embeddings, out of context.
+fn static_cosines(slot: &Slot, context: &Context, candidates: &[&Candidate]) -> Result<Vec<Vec<(&'static str, f32)>>> {
+    let (vocabulary, embeddings) = (&slot.bert.vocabulary, &slot.bert.encoder.embeddings);
+    let units = |words: &[&[u32]]| {
+        let vectors = embeddings.of_words(words)?;
+        anyhow::Ok(vectors.broadcast_div(&vectors.sqr()?.sum_keepdim(1)?.sqrt()?)?)
+    };
+    let lemma = vocabulary.pieces(&context.word.lemma)?;
+    let anchors = [slot.pieces(), &lemma]
+        .into_iter()
+        .chain(context.witnesses.iter().map(|(witness, ..)| witness.pieces.as_slice()));
+    let expected = &context.evidence.expected;
+    let anchors =
+        units(&anchors.chain(expected.iter().map(|(token, _)| std::slice::from_ref(token))).collect_vec())?.t()?;
+    let lemmas = candidates
+        .iter()
+        .map(|candidate| vocabulary.id(&candidate.lemma).map_or(candidate.pieces.clone(), |token| vec![token]))
+        .collect_vec();
+    let words = candidates.iter().map(|candidate| candidate.pieces.as_slice()).chain(lemmas.iter().map(Vec::as_slice));
+    let cosines: Vec<Vec<f32>> = units(&words.collect_vec())?.matmul(&anchors)?.to_vec2()?;
+    let rows =
+        candidates.iter().zip(&cosines).zip(&cosines[candidates.len()..]).map(|((candidate, as_word), as_lemma)| {
+            let others = context
+                .witnesses
+                .iter()
+                .zip(&as_word[2..])
+                .filter(|((witness, ..), _)| witness.lemma != candidate.lemma);
+            let (sum, weights) = others.fold((0.0, 1e-6), |(sum, weights), ((_, weight, _), cosine)| {
+                (sum + weight * cosine, weights + weight)
+            });
+            vec![
+                ("alike out of context", as_word[0]),
+                ("alike out of context", as_lemma[1]),
+                ("agrees with the best proposals", sum / weights),
+                (
+                    "the kind of word that the gap expects",
+                    expected
+                        .iter()
+                        .zip(&as_word[2 + context.witnesses.len()..])
+                        .map(|((_, share), cosine)| share * cosine.min(0.6))
+                        .sum(),
+                ),
+            ]
+        });
+    Ok(rows.collect())
+}

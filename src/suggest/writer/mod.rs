@@ -1,0 +1,103 @@
+//! The default method: propose, widen, shortlist, validate, rank. `docs/methods.md` says why.
+
+mod evidence;
+mod features;
+mod forest;
+mod pool;
+mod screen;
+mod tagger;
+mod trained;
+mod validation;
+
+use anyhow::Result;
+use evidence::Evidence;
+pub use features::Features;
+pub use forest::Forest;
+use itertools::Itertools;
+pub use pool::Candidate;
+use screen::Screen;
+pub use tagger::{Odds, Tagger};
+pub use trained::Trained;
+pub use validation::validate;
+
+use super::{Origin, Question, Scope, Slot, Substitute, Word};
+use crate::english::Form;
+
+/// Words further off than this tell little about the target, and cost time.
+pub const MAX_TOKENS: usize = 128;
+/// How many candidates are validated.
+pub const SHORTLIST: usize = 26;
+/// In `s_v`, the other tokens' states move about this much as far as the candidate's own.
+const SPILL: f32 = 0.15;
+
+/// The method's own candidates, then those that the question asks for, all with their first features.
+pub fn gather(slot: &Slot, word: &Word, question: &Question) -> Result<(Vec<Candidate>, Vec<Candidate>)> {
+    let evidence = Evidence::gather(slot, word, &question.options)?;
+    let finder = pool::Finder {
+        slot,
+        word,
+        evidence: &evidence,
+        question,
+        screen: Screen::new(word, &question.passage, &evidence),
+    };
+    let mut own = if word.form == Form::Name { Vec::new() } else { finder.find(None)? };
+    let mut asked: Vec<Candidate> = question.scope.given().into_iter().map(|text| finder.given(text)).try_collect()?;
+    if let Scope::Search(pattern) = &question.scope {
+        let mut found = finder.find(Some(pattern))?;
+        found.retain(|found| asked.iter().all(|typed| typed.word != found.word));
+        asked.extend(found);
+    }
+    features::describe(slot, word, &question.passage, &evidence, &mut own, &mut asked)?;
+    Ok((own, asked))
+}
+
+/// The best `count` by the first ranker, after any that the writer gave.
+pub fn shortlist(candidates: Vec<Candidate>, ranker: &Forest, count: usize) -> Vec<Candidate> {
+    let (mut kept, found): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|candidate| candidate.origins == [Origin::Given]);
+    let scores = ranker.probabilities(&found.iter().map(|candidate| &candidate.features).collect_vec());
+    let ranked = found.into_iter().zip(scores).sorted_by(|a, b| b.1.total_cmp(&a.1));
+    kept.extend(ranked.take(count).map(|(candidate, _)| candidate));
+    kept
+}
+
+pub(super) fn rank(slot: &Slot, word: &Word, question: &Question, trained: &Trained) -> Result<Vec<Substitute>> {
+    let count = question.options.candidates.unwrap_or(SHORTLIST);
+    let (own, asked) = gather(slot, word, question)?;
+    // Features are relative to the usual shortlist, so a word's score doesn't depend on what else was asked.
+    let is_own_list = question.scope == Scope::Best;
+    let mut candidates =
+        shortlist(own, &trained.shortlister, if is_own_list { count.max(SHORTLIST) } else { SHORTLIST });
+    let own_count = candidates.len();
+    candidates.extend(shortlist(asked, &trained.shortlister, count));
+    validate(slot, word, &mut candidates, own_count.min(SHORTLIST))?;
+    let mut listed = candidates.split_off(if is_own_list { 0 } else { own_count });
+    if is_own_list {
+        listed.truncate(count);
+    }
+    listed.retain(|candidate| !candidate.leans_opposite || candidate.origins == [Origin::Given]);
+
+    let attention = slot.attention()?;
+    let (full_validation, own_attention) = (attention.iter().sum::<f32>(), attention[slot.span.start]);
+    let features = listed.iter().map(|candidate| &candidate.features).collect_vec();
+    let rows = itertools::izip!(&listed, trained.ranker.probabilities(&features), trained.ranker.reasons(&features));
+    let rows = rows.map(|(candidate, score, reasons)| {
+        let spell = |text: &str| {
+            if candidate.origins == [Origin::Given] { text.to_owned() } else { question.dialect.spell(text) }
+        };
+        Substitute {
+            word: spell(&candidate.word),
+            lemma: spell(&candidate.lemma),
+            score,
+            proposal: candidate.proposal,
+            is_estimate: candidate.pieces.len() > 1,
+            validation: full_validation
+                - (1.0 - candidate.similarity) * (own_attention + SPILL * (full_validation - own_attention)),
+            full_validation,
+            origins: candidate.origins.clone(),
+            sense: word.neighbours.shared_sense(&candidate.lemma),
+            reasons,
+        }
+    });
+    Ok(rows.collect())
+}
