@@ -8,12 +8,10 @@ use anyhow::Result;
 use clap::Parser;
 use motjuste::app::{self, Launch};
 use motjuste::cli::Arguments;
-use motjuste::models::Store;
-use motjuste::{Folders, models};
 
 fn main() -> ExitCode {
     // SAFETY: no other thread has started.
-    unsafe { models::ignore_stored_token() };
+    unsafe { motjuste::ignore_stored_token() };
     #[cfg(windows)]
     // SAFETY: it takes no pointer. It fails, harmlessly, unless a console started us.
     unsafe {
@@ -38,16 +36,11 @@ fn run(Arguments { file, model, command }: Arguments) -> Result<ExitCode> {
     if let Some(command) = command {
         return command.run(&model);
     }
-    let folders = Folders::of_user()?;
-    let store = Store::of_user(&folders.data);
     app::run(Launch {
-        file,
         model: model.model,
         device: model.device,
         precision: model.precision,
-        folders,
-        store,
-        has_system_dialogs: true,
+        ..Launch::for_user(file)?
     })?;
     Ok(ExitCode::SUCCESS)
 }

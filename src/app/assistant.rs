@@ -122,6 +122,11 @@ impl Assistant {
         }
     }
 
+    #[cfg(test)]
+    pub fn has_answers(&self) -> bool {
+        !self.rankings.is_empty()
+    }
+
     /// The time from here to the next list goes to the status line.
     pub fn start_clock(&mut self) {
         self.clicked_at = self.running.as_ref().map(|_| Instant::now());

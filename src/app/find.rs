@@ -136,8 +136,16 @@ impl Find {
             if ui.add_enabled(has_any, Button::new("All")).accessible_name("Replace all").clicked() {
                 commands.extend(self.replace_all(document).map(|edit| Command::Edit(document.revision(), edit)));
             }
-            has_changed |= ui.checkbox(&mut self.matches_case, "Case").on_hover_text("Match capitals").changed();
-            has_changed |= ui.checkbox(&mut self.whole_words, "Words").on_hover_text("Match whole words").changed();
+            has_changed |= ui
+                .checkbox(&mut self.matches_case, "Case")
+                .accessible_name("Match case")
+                .on_hover_text("Match case")
+                .changed();
+            has_changed |= ui
+                .checkbox(&mut self.whole_words, "Words")
+                .accessible_name("Whole words")
+                .on_hover_text("Whole words")
+                .changed();
         });
         if has_changed {
             self.compile();

@@ -26,6 +26,28 @@ pub struct Launch {
     pub has_system_dialogs: bool,
 }
 
+impl Launch {
+    pub fn for_user(file: Option<PathBuf>) -> Result<Self> {
+        let folders = Folders::of_user()?;
+        let store = Store::of_user(&folders.data);
+        Ok(Self {
+            file,
+            model: None,
+            device: None,
+            precision: Precision::Auto,
+            folders,
+            store,
+            has_system_dialogs: true,
+        })
+    }
+
+    /// With the user's models, but with settings and recovery copies of its own, beside the file.
+    pub fn apart(file: PathBuf) -> Result<Self> {
+        let folders = Folders { data: file.with_file_name("data"), settings: file.with_file_name("settings") };
+        Ok(Self { folders, has_system_dialogs: false, ..Self::for_user(Some(file))? })
+    }
+}
+
 pub fn run(launch: Launch) -> Result<()> {
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?;
     let viewport = ViewportBuilder::default()
@@ -35,11 +57,16 @@ pub fn run(launch: Launch) -> Result<()> {
         .with_min_inner_size([900.0, 600.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let mut has_opened = false;
+    #[cfg(target_os = "linux")]
+    let mut _subscription = None;
     // The windowing libraries panic when one of their own libraries is missing.
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let create = |context: &eframe::CreationContext| {
             has_opened = true;
-            Ok(Box::new(App::new(&context.egui_ctx, launch)) as Box<dyn eframe::App>)
+            let app = App::new(&context.egui_ctx, launch);
+            #[cfg(target_os = "linux")]
+            _subscription.replace(super::theme::follow_desktop(context.egui_ctx.clone()));
+            Ok(Box::new(app) as Box<dyn eframe::App>)
         };
         eframe::run_native("Motjuste", options, Box::new(create)).map_err(|error| error.to_string())
     }));

@@ -15,6 +15,8 @@ mod perform;
 mod selection;
 mod settings;
 mod status;
+#[cfg(test)]
+mod tests;
 mod theme;
 
 use assistant::Assistant;
@@ -29,9 +31,10 @@ use pages::Page;
 use selection::Selection;
 use settings::SettingsFile;
 use theme::Palette;
+pub use theme::install as install_theme;
 
 use crate::document::Document;
-use crate::suggest::{Options, Question, Scope};
+use crate::suggest::{Options, Question};
 use crate::text::Target;
 
 const PANEL_WIDTH: f32 = 372.0;
@@ -76,17 +79,79 @@ impl App {
         }
     }
 
-    pub fn document(&self) -> &Document {
-        &self.files.document
+    pub fn frame(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        ctx.set_theme(self.settings.theme);
+        let palette = Palette::of(ui);
+        let is_blocked = self.files.is_asking() || self.page.is_some();
+        let mut commands = if is_blocked { Vec::new() } else { command::from_input(ctx, self.find.has_focus(ctx)) };
+        self.assistant.receive();
+        self.refresh_selection();
+
+        let bar = |x, y| Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(x, y));
+        egui::Panel::top("menu")
+            .frame(bar(8, 4))
+            .show(ui, |ui| commands.extend(menu::bar(ui, &self.settings, self.inspector.is_open)));
+        self.files.show_notices(ui);
+        egui::Panel::bottom("status")
+            .frame(bar(14, 5))
+            .show(ui, |ui| status::show(ui, &self.files.document, self.editor.word_count(), &self.assistant));
+        egui::Panel::right("substitutes").exact_size(PANEL_WIDTH).resizable(false).frame(bar(14, 12)).show(ui, |ui| {
+            commands.extend(self.panel.show(ui, self.selection.as_mut(), &self.assistant));
+        });
+        if self.inspector.is_open {
+            let height = ui.available_height();
+            egui::Panel::bottom("inspector")
+                .exact_size((0.6 * height).clamp(360.0, 520.0).min(height - 60.0))
+                .frame(bar(14, 10))
+                .show(ui, |ui| {
+                    commands.extend(self.inspector.show(
+                        ui,
+                        self.selection.as_mut(),
+                        &mut self.assistant,
+                        &mut self.panel.order,
+                        self.settings.method,
+                    ));
+                });
+        }
+        if self.find.is_open {
+            egui::Panel::top("find").frame(bar(14, 8)).show(ui, |ui| {
+                commands.extend(self.find.show(ui, &self.files.document, &self.editor.selected(&self.files.document)))
+            });
+        }
+        CentralPanel::default()
+            .frame(Frame::new().fill(palette.paper))
+            .show(ui, |ui| self.show_editor(ui, &mut commands));
+        commands.extend(pages::show(ctx, &mut self.page, &self.settings, &mut self.assistant));
+
+        // Commands come last, so that a save holds what was typed in the same frame.
+        for command in commands {
+            self.perform(ctx, command);
+            ctx.request_repaint();
+        }
+        for event in self.files.update(ctx) {
+            self.follow(event);
+            ctx.request_repaint();
+        }
+        self.keep_title(ctx);
+        let is_free = !self.files.is_asking() && self.page.is_none() && !egui::Popup::is_any_open(ctx);
+        if is_free && ctx.memory(|memory| memory.focused().is_none()) {
+            editor::focus(ctx);
+        }
     }
 
-    fn options(&self) -> Options {
-        Options { method: self.settings.method, ..self.inspector.options }
+    /// The time from the last click to its list.
+    pub fn last_click(&self) -> Option<std::time::Duration> {
+        self.assistant.last_click
+    }
+
+    fn document(&self) -> &Document {
+        &self.files.document
     }
 
     fn question(&mut self, target: &Target) -> Question {
         let dialect = self.settings.spelling.unwrap_or_else(|| self.editor.study(&self.files.document).dialect);
-        Question { passage: target.passage.clone(), dialect, scope: Scope::Best, options: self.options() }
+        Question::about(target, dialect, Options { method: self.settings.method, ..self.inspector.options })
     }
 
     /// Brings the list up to date, and drops it if its text has changed.
@@ -146,67 +211,10 @@ impl eframe::App for App {
 
     /// This also runs while the window is hidden.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        self.assistant.receive();
         self.files.guard_closing(ctx);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let ctx = &ui.ctx().clone();
-        ctx.set_theme(self.settings.theme);
-        let palette = Palette::of(ui);
-        let is_blocked = self.files.is_asking() || self.page.is_some();
-        let mut commands = if is_blocked { Vec::new() } else { command::from_input(ctx, self.find.has_focus(ctx)) };
-        self.refresh_selection();
-
-        let bar = |x, y| Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(x, y));
-        egui::Panel::top("menu")
-            .frame(bar(8, 4))
-            .show(ui, |ui| commands.extend(menu::bar(ui, &self.settings, self.inspector.is_open)));
-        self.files.show_notices(ui);
-        egui::Panel::bottom("status")
-            .frame(bar(14, 5))
-            .show(ui, |ui| status::show(ui, &self.files.document, self.editor.word_count(), &self.assistant));
-        egui::Panel::right("substitutes").exact_size(PANEL_WIDTH).resizable(false).frame(bar(14, 12)).show(ui, |ui| {
-            commands.extend(self.panel.show(ui, self.selection.as_mut(), &self.assistant));
-        });
-        if self.inspector.is_open {
-            let height = ui.available_height();
-            egui::Panel::bottom("inspector")
-                .exact_size((0.6 * height).clamp(360.0, 520.0).min(height - 60.0))
-                .frame(bar(14, 10))
-                .show(ui, |ui| {
-                    commands.extend(self.inspector.show(
-                        ui,
-                        self.selection.as_mut(),
-                        &mut self.assistant,
-                        &mut self.panel.order,
-                        self.settings.method,
-                    ));
-                });
-        }
-        if self.find.is_open {
-            egui::Panel::top("find").frame(bar(14, 8)).show(ui, |ui| {
-                commands.extend(self.find.show(ui, &self.files.document, &self.editor.selected(&self.files.document)))
-            });
-        }
-        CentralPanel::default()
-            .frame(Frame::new().fill(palette.paper))
-            .show(ui, |ui| self.show_editor(ui, &mut commands));
-        commands.extend(pages::show(ctx, &mut self.page, &self.settings, &mut self.assistant));
-
-        // Commands come last, so that a save holds what was typed in the same frame.
-        for command in commands {
-            self.perform(ctx, command);
-            ctx.request_repaint();
-        }
-        for event in self.files.update(ctx) {
-            self.follow(event);
-            ctx.request_repaint();
-        }
-        self.keep_title(ctx);
-        let is_free = !self.files.is_asking() && self.page.is_none() && !egui::Popup::is_any_open(ctx);
-        if is_free && ctx.memory(|memory| memory.focused().is_none()) {
-            editor::focus(ctx);
-        }
+        self.frame(ui);
     }
 }

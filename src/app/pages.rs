@@ -82,6 +82,7 @@ fn choose<T: PartialEq + Copy>(ui: &mut Ui, name: &str, current: T, choices: &[(
 }
 
 fn preferences(ui: &mut Ui, settings: &Settings, assistant: &Assistant, changes: &mut Vec<Change>) {
+    ui.spacing_mut().item_spacing.x = 16.0;
     Grid::new("preferences").num_columns(2).spacing([24.0, 6.0]).show(ui, |ui| {
         let themes = [(Theme::System, "As the system"), (Theme::Light, "Light"), (Theme::Dark, "Dark")];
         changes.extend(choose(ui, "Theme", settings.theme, &themes).map(Change::Theme));
@@ -111,6 +112,7 @@ fn section(ui: &mut Ui, name: &str) {
 }
 
 fn models(ui: &mut Ui, assistant: &mut Assistant, other_model: &mut String, changes: &mut Vec<Change>) {
+    ui.spacing_mut().item_spacing.x = 8.0;
     section(ui, "Model");
     let known = PINNED
         .iter()

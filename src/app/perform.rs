@@ -48,7 +48,11 @@ impl App {
             Action::Suggest => self.enter_list(ctx, &selected),
             Action::NextEcho => self.next_echo(ctx, selected.end),
             Action::Echoes => self.set(Change::Echoes(!self.settings.echoes)),
-            Action::Inspector => self.inspector.is_open ^= true,
+            Action::Inspector => {
+                self.inspector.is_open ^= true;
+                // This scrolls the caret back into what is left of the page.
+                self.editor.select(&self.files.document, selected);
+            }
             Action::New => self.files.pursue(Intent::New),
             Action::Open => self.files.pursue(Intent::Open(None)),
             Action::Save => self.files.save(),

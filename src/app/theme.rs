@@ -90,9 +90,20 @@ pub fn install(ctx: &egui::Context) {
     }
     // Those keys change the size of the text, not of the whole window.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| options.fallback_theme = Theme::Light);
     for (theme, palette) in [(Theme::Light, &LIGHT), (Theme::Dark, &DARK)] {
         ctx.style_mut_of(theme, |style| apply(palette, style));
     }
+}
+
+/// On Linux, winit doesn't know the system's theme. The desktop's portal does.
+#[cfg(target_os = "linux")]
+pub fn follow_desktop(ctx: egui::Context) -> mundy::Subscription {
+    mundy::Preferences::subscribe(mundy::Interest::ColorScheme, move |preferences| {
+        let theme = Theme::from_dark_mode(preferences.color_scheme == mundy::ColorScheme::Dark);
+        ctx.options_mut(|options| options.fallback_theme = theme);
+        ctx.request_repaint();
+    })
 }
 
 fn apply(palette: &Palette, style: &mut egui::Style) {

@@ -34,7 +34,11 @@ pub struct Reading {
 impl Encoder {
     pub(super) fn load(checkpoint: &Checkpoint, embeddings: Embeddings, backend: &Backend) -> Result<Self> {
         let config = &checkpoint.config;
-        let layers = (0..config.num_hidden_layers).into_par_iter().map(|index| Layer::load(checkpoint, index, backend));
+        // Two at a time, since each holds its floats in memory while it is quantised.
+        let layers = (0..config.num_hidden_layers)
+            .into_par_iter()
+            .with_min_len((config.num_hidden_layers / 2).max(1))
+            .map(|index| Layer::load(checkpoint, index, backend));
         Ok(Self {
             layers: layers.collect::<Result<_>>()?,
             embeddings,

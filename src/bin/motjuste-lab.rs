@@ -1,5 +1,5 @@
 fn main() -> anyhow::Result<()> {
     // SAFETY: no other thread has started.
-    unsafe { motjuste::models::ignore_stored_token() };
+    unsafe { motjuste::ignore_stored_token() };
     motjuste::lab::run()
 }

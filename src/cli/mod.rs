@@ -15,7 +15,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::bert::{DeviceChoice, Precision};
 use crate::models::DEFAULT_MODEL;
 use crate::suggest::{Dropout, Method, Options};
-use crate::worker::{Resident, Setup};
+use crate::worker::Setup;
 
 /// The most candidates that one request may validate.
 const MAX_CANDIDATES: usize = 1000;
@@ -82,9 +82,9 @@ impl ModelArguments {
     }
 
     /// Downloads the model first if it is not on disk.
-    pub fn load(&self) -> Result<Resident> {
+    pub fn setup(&self) -> Result<Setup> {
         let folder = model::fetch(self.name())?;
-        Resident::load(Setup { folder, device: self.device.unwrap_or_default(), precision: self.precision })
+        Ok(Setup { folder, device: self.device.unwrap_or_default(), precision: self.precision })
     }
 }
 

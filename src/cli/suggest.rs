@@ -114,7 +114,7 @@ impl Suggest {
     }
 
     fn load(&self, model: &ModelArguments) -> Result<Resident> {
-        let resident = model.load()?;
+        let resident = Resident::load(model.setup()?)?;
         resident.backend().fallback.iter().for_each(|note| eprintln!("{note}"));
         if !resident.engine.has_ranker() && self.method.options().method == Method::Writer {
             eprintln!("Motjuste has no ranker for {}, so it uses the paper method.", model.name());
@@ -128,7 +128,7 @@ impl Suggest {
         let top = self.top.unwrap_or(if scope == Scope::Best { USUAL_TOP } else { usize::MAX });
         options.candidates = options.candidates.or(self.top.filter(|&top| top > options.method.usual_candidates()));
         let dialect = self.spelling.unwrap_or_else(|| Dialect::of(&request.text));
-        let question = Question { passage: target.passage.clone(), dialect, scope, options };
+        let question = Question { scope, ..Question::about(&target, dialect, options) };
 
         let mut ranking = resident.run(|engine| engine.rank(&question, &|| false))?.with_alpha(self.alpha);
         ranking.substitutes.truncate(top);

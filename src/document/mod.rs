@@ -4,6 +4,8 @@ mod contents;
 mod file;
 mod history;
 mod recovery;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -143,7 +145,7 @@ impl Document {
 
     pub fn save(&mut self, path: &Path, recovery: &Recovery) -> Result<(), SaveError> {
         let path = std::path::absolute(path)?;
-        if self.path.as_ref() == Some(&path) && self.disk_state() == DiskState::Changed && file::read(&path).is_ok() {
+        if self.path.as_ref() == Some(&path) && self.disk_state() == DiskState::Changed {
             return Err(SaveError::ChangedOnDisk);
         }
         let bytes = self.contents.encode()?;

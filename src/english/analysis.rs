@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::inflection::{head, regular};
 use super::irregular::irregular;
-use super::{Dialect, Form, Pos, inflect, lexicon, second_past};
+use super::{Dialect, Form, Pos, inflect, is_preposition, lexicon, second_past};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Analysis {
@@ -48,7 +48,12 @@ fn analyses_as(text: &str, pos: Pos) -> Vec<Analysis> {
     let in_phrase = |lemma: &str| [&text[..head.start], lemma, &text[head.end..]].concat();
     readings.extend(word_readings(&text[head.clone()], pos).into_iter().map(|(lemma, form)| (in_phrase(&lemma), form)));
     let known = readings.into_iter().filter_map(|(lemma, form)| {
-        let usage = lexicon::lookup(&lemma)?.usage(Some(pos));
+        let entry = lexicon::lookup(&lemma)?;
+        let usage = if pos == Pos::Verb && entry.senses.is_empty() {
+            is_phrasal_verb(&lemma).into()
+        } else {
+            entry.usage(Some(pos))
+        };
         (usage > 0).then_some(Analysis { lemma, form, usage })
     });
     known.unique().collect()
@@ -64,6 +69,9 @@ fn word_readings(word: &str, pos: Pos) -> Vec<(String, Form)> {
     let bases = lexicon::lookup(word).map(|entry| entry.bases).unwrap_or_default();
     let mut lemmas =
         bases.iter().filter(|base| base.0 == pos).map(|base| lexicon::spelling(base.1).to_owned()).collect_vec();
+    // WordNet lists every doubled adjective that could exist, such as "offer".
+    let is_made = |lemma: &String| forms(word, lemma, pos).into_iter().any(|form| inflect(lemma, form) == word);
+    lemmas.retain(|lemma| matches!(pos, Pos::Noun | Pos::Verb) || is_made(lemma));
     if !word.ends_with("ss") {
         let stems = endings(pos).iter().filter_map(|(ending, tail)| Some((word.strip_suffix(ending)?, tail)));
         let guesses = stems.flat_map(|(stem, tail)| [Some([stem, tail].concat()), undoubled(stem)]).flatten();
@@ -87,7 +95,8 @@ fn is_regular_form(word: &str, lemma: &str, pos: Pos) -> bool {
         let is_ruled_out = form == Form::Past
             && irregular(lemma, form).is_some_and(|past| past != word)
             && second_past(lemma, form).is_none();
-        !is_ruled_out && is_spelling_of(regular(lemma, form))
+        let has_degrees = || lexicon::find(&regular(lemma, Form::Superlative)).is_some();
+        !is_ruled_out && (matches!(pos, Pos::Noun | Pos::Verb) || has_degrees()) && is_spelling_of(regular(lemma, form))
     };
     lexicon::find(lemma).is_some()
         && (word.ends_with("men") || forms(word, lemma, pos).into_iter().take(1).any(is_form))
@@ -110,4 +119,10 @@ fn forms(word: &str, lemma: &str, pos: Pos) -> Vec<Form> {
             if exact.is_empty() || word.ends_with("ed") || word == "got" { either } else { exact }
         }
     }
+}
+
+/// For the phrases that only Moby has, which tells no part of speech.
+fn is_phrasal_verb(text: &str) -> bool {
+    let is_verb = |word| lexicon::lookup(word).is_some_and(|head| 2 * head.usage(Some(Pos::Verb)) > head.usage(None));
+    text.split_once(' ').is_some_and(|(head, rest)| is_verb(head) && rest.split(' ').all(is_preposition))
 }

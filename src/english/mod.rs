@@ -11,6 +11,8 @@ pub mod lexicon;
 mod relations;
 mod sense;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 pub use analysis::{Analysis, analyses, lemma_as};
 pub use definitions::Dictionary;

@@ -152,7 +152,10 @@ impl Neighbourhood {
     pub fn is_offensive(&self, text: &str) -> bool {
         let offends = |entry: Entry| match entry.taboo {
             Taboo::None => false,
-            Taboo::Ambiguous => self.entry.taboo < Taboo::Explicit && !self.is_close(&entry),
+            Taboo::Ambiguous => {
+                self.entry.taboo < Taboo::Explicit
+                    && !self.ties(&entry).iter().any(|tie| matches!(tie.0, Tie::Synonym | Tie::Similar))
+            }
             Taboo::Explicit => self.entry.taboo < Taboo::Explicit,
             Taboo::Slur => true,
         };

@@ -47,7 +47,7 @@ impl Item {
     /// As the command line would ask it.
     pub fn question(&self, options: Options, scope: Scope) -> Option<Question> {
         let target = Prose::new(self.text.as_str(), Format::Plain).target(&self.span)?;
-        Some(Question { passage: target.passage, dialect: Dialect::of(&self.text), scope, options })
+        Some(Question { scope, ..Question::about(&target, Dialect::of(&self.text), options) })
     }
 
     pub fn target(&self) -> &str {

@@ -19,8 +19,10 @@ use clap::{Args, CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use wordnet::WordNet;
 
+use crate::bert::{Backend, Bert};
 use crate::cli::{self, MethodArguments, ModelArguments};
 use crate::suggest::Method;
+use crate::worker::Resident;
 
 /// Motjuste's maintenance jobs. Run them from the top of the checkout.
 #[derive(Parser)]
@@ -110,7 +112,8 @@ pub fn run() -> Result<()> {
                 .map(set)
                 .into_iter()
                 .collect::<Result<Vec<_>>>()?;
-            let bert = model.load()?.engine.bert;
+            let setup = model.setup()?;
+            let bert = Bert::load(&setup.folder, Backend::choose(setup.device, setup.precision)?)?;
             let trainer = train_ranker::Trainer { bert: &bert, wordnet: &wordnet, dump: dump.as_deref() };
             let trained = trainer.train(train_tagger::train(&bert, &data.data)?, &sets)?;
             let name = model.name().rsplit('/').next().unwrap_or_default();
@@ -132,7 +135,7 @@ pub fn run() -> Result<()> {
                     scorer.score_file(path)?;
                     continue;
                 }
-                let mut engine = model.load()?.engine;
+                let mut engine = Resident::load(model.setup()?)?.engine;
                 ensure!(engine.has_ranker() || options.method == Method::Paper, "{} has no ranker", model.name());
                 if gap { scorer.score_gap(&mut engine, options)? } else { scorer.score_method(&mut engine, options)? }
             }

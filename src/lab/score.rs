@@ -12,7 +12,7 @@ use super::benchmarks::{Benchmark, Item, read_gzipped_json};
 use super::metrics::{self, Answered, Bar};
 use super::progress_bar;
 use super::wordnet::WordNet;
-use crate::suggest::{CONFIDENT, Engine, Method, Options, Scope, Substitute};
+use crate::suggest::{Engine, Method, Options, Scope, Substitute};
 
 pub struct Scorer<'a> {
     pub benchmark: Benchmark,
@@ -35,7 +35,7 @@ impl Scorer<'_> {
                 answers(&|list| list.iter().sorted_by(|a, b| b.proposal.total_cmp(&a.proposal)).collect()),
             );
         } else if self.benchmark == Benchmark::Swords {
-            self.print("confident rows", answers(&|list| list.iter().filter(|row| row.score >= CONFIDENT).collect()));
+            self.print("confident rows", answers(&|list| list.iter().filter(|row| row.is_confident()).collect()));
             self.print_calibration(&lists);
         }
         Ok(())

@@ -32,7 +32,7 @@ const OVERRIDES: [(Taboo, &str); 4] = [
     (
         Taboo::Slur,
         "chink coon cripple dago darky dyke fag faggot fagot gimp gook gyp gypsy half-breed half-caste homo jap \
-         jew mammy midget mongol mongoloid mulatto negress negro negroid niggard niggardly nigger octoroon paki quadroon \
+         jew mammy midget mongol mongoloid mulatto negress negro negroid niggard niggardly nigger octoroon paki quadroon queer \
          redskin retard retarded sambo spastic spaz spic squaw tranny wog wop",
     ),
     (
@@ -44,7 +44,7 @@ const OVERRIDES: [(Taboo, &str); 4] = [
     ),
     (
         Taboo::Ambiguous,
-        "bisexual erection gay homosexual intercourse lesbian queer sex sexual sexuality sexually stripper virgin",
+        "babe bisexual erection gay homosexual intercourse lesbian mistress oriental sex sexual sexuality sexually stripper virgin",
     ),
     (Taboo::None, "congress coupling member relation"),
 ];

@@ -13,7 +13,7 @@ use super::benchmarks::{Benchmark, Item};
 use super::progress_bar;
 use super::wordnet::WordNet;
 use crate::bert::Bert;
-use crate::suggest::writer::{self, Candidate, Forest, SHORTLIST, Tagger, Trained};
+use crate::suggest::writer::{self, Candidate, Features, Forest, SHORTLIST, Tagger, Trained};
 use crate::suggest::{Method, Options, Question, Scope, Slot, Word, interpret, tokenise};
 
 /// The ranker also learns from some candidates past the shortlist, since writers may ask for any word.
@@ -48,19 +48,12 @@ impl Trainer<'_> {
 
         self.for_each(&mut examples, &tagger, "Candidates", |slot, word, example| {
             example.candidates = writer::gather(slot, word, &example.question)?.0;
-            example
-                .candidates
-                .iter_mut()
-                .for_each(|candidate| candidate.features.set_judgement(example.benchmark != Benchmark::Swords));
             Ok(())
         })?;
         let shortlister = self.fit(&examples, "shortlister", 120, 0.12)?;
 
         self.for_each(&mut examples, &tagger, "Validation", |slot, word, example| {
-            let is_recall = example.benchmark != Benchmark::Swords;
-            example.candidates.iter_mut().for_each(|candidate| candidate.features.set_judgement(false));
             example.candidates = writer::shortlist(std::mem::take(&mut example.candidates), &shortlister, VALIDATED);
-            example.candidates.iter_mut().for_each(|candidate| candidate.features.set_judgement(is_recall));
             let peers = example.candidates.len().min(SHORTLIST);
             writer::validate(slot, word, &mut example.candidates, peers)
         })?;
@@ -145,12 +138,21 @@ impl Trainer<'_> {
             .set_subsample(0.7)
             .set_colsample_bytree(0.35);
         booster.grow_policy = GrowPolicy::LossGuide;
-        booster.fit_unweighted(
-            &Matrix::new(&Forest::columns(&features), rows.len(), features[0].0.len()),
-            &labels,
-            None,
-        )?;
+        let is_recall = || rows.iter().map(|row| row.1.benchmark != Benchmark::Swords);
+        let values = Forest::columns(&features, is_recall());
+        booster.fit_unweighted(&Matrix::new(&values, rows.len(), values.len() / rows.len()), &labels, None)?;
         println!("Trained the {name} on {} candidates of {} targets", rows.len(), examples.len());
-        Ok(Forest(booster))
+        let judged = features.into_iter().zip(labels).zip(is_recall()).filter(|(_, is_recall)| !is_recall);
+        let (features, labels): (Vec<_>, Vec<_>) = judged.map(|(row, _)| row).unzip();
+        Ok(calibrated(Forest { trees: booster, offset: 0.0 }, &features, labels.iter().sum()))
     }
+}
+
+/// Finds, by Newton's method, the offset at which the rows' probabilities add up to their labels.
+fn calibrated(mut forest: Forest, rows: &[&Features], accepted: f64) -> Forest {
+    for _ in 0..6 {
+        let odds = forest.probabilities(rows).into_iter().map(f64::from).collect_vec();
+        forest.offset += (accepted - odds.iter().sum::<f64>()) / odds.iter().map(|p| p * (1.0 - p)).sum::<f64>();
+    }
+    forest
 }

@@ -6,6 +6,7 @@ mod store;
 pub use download::{Progress, ignore_stored_token};
 pub use store::{Installed, Store};
 
+/// The hub name of `bert-base-uncased`.
 pub const DEFAULT_MODEL: &str = PINNED[0].id;
 
 /// A checkpoint that Motjuste has a ranker for, fixed to the files that it was trained on.

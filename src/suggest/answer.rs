@@ -6,33 +6,45 @@ use super::{Explanation, Method, Origin, Overview, Ranking, Reason};
 use crate::english::Form;
 use crate::text::{Edit, Span, Target};
 
+/// The substitutes for a place in a text. It serialises as the command line's JSON.
 #[derive(Default, Serialize)]
 pub struct Answer {
+    /// The bytes of the word, or none if there is no word to replace there.
     pub target: Option<Span>,
+    /// Best first.
     pub substitutes: Vec<Row>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub method: Option<Method>,
+    pub(crate) method: Option<Method>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub form: Option<Form>,
+    pub(crate) form: Option<Form>,
     #[serde(flatten)]
-    pub overview: Option<Overview>,
+    pub(crate) overview: Option<Overview>,
 }
 
+/// One substitute.
 #[derive(Serialize)]
 pub struct Row {
+    /// Inflected, and with the target's capitals.
     pub word: String,
+    /// Its dictionary form.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lemma: Option<String>,
+    /// The expected share of readers who would accept it. Under the paper method, that method's score.
     pub score: f32,
+    /// How well it fits here, as a log-probability.
     pub proposal: f32,
+    /// Whether that is only its first word piece's.
     pub proposal_is_estimate: bool,
+    /// How well it keeps the meaning.
     pub validation: f32,
+    /// Whether it stands above the divider. The paper method has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confident: Option<bool>,
+    /// The whole replacement, with any change of article.
     pub edit: Edit,
-    pub origins: Vec<Origin>,
+    pub(crate) origins: Vec<Origin>,
     #[serde(flatten)]
-    pub detail: Option<Detail>,
+    pub(crate) detail: Option<Detail>,
 }
 
 #[derive(Serialize)]
@@ -44,7 +56,7 @@ pub struct Detail {
 
 impl Answer {
     /// `inspection` has an explanation for each of the ranking's rows.
-    pub fn new(target: &Target, ranking: &Ranking, inspection: Option<(Overview, Vec<Explanation>)>) -> Self {
+    pub(crate) fn new(target: &Target, ranking: &Ranking, inspection: Option<(Overview, Vec<Explanation>)>) -> Self {
         let (overview, explanations) = inspection.unzip();
         let mut explanations = explanations.into_iter().flatten();
         let rows = ranking.substitutes.iter().map(|substitute| Row {

@@ -7,9 +7,9 @@ use strum::VariantArray;
 use super::Slot;
 use super::writer::{Odds, Tagger};
 use crate::english::{
-    Analysis, Dialect, Form, Neighbourhood, Pos, analyses, is_function_word, is_preposition, opens_object,
+    Analysis, Dialect, Form, Neighbourhood, Pos, analyses, is_function_word, is_preposition, lexicon, opens_object,
 };
-use crate::text::Passage;
+use crate::text::{Casing, Passage};
 
 /// How far the tagger is trusted where the lexicon doesn't know the word in that form.
 const UNKNOWN_FORM: f32 = 0.01;
@@ -47,7 +47,7 @@ pub fn interpret(slot: &Slot, passage: &Passage, tagger: Option<&Tagger>) -> Res
     let as_phrase =
         analyses(&text).into_iter().filter(|_| is_phrase).max_by(|a, b| likelihood(a).total_cmp(&likelihood(b)));
     let (lemma, form) = as_phrase.map(|found| (found.lemma, found.form)).unwrap_or_else(|| {
-        let is_capitalised = passage.word.starts_with(char::is_uppercase);
+        let is_capitalised = Casing::of(&passage.word) == Casing::Capital;
         let opening = likeliest(first, &odds[0], is_capitalised);
         if opening.1.pos() == Some(Pos::Verb) { opening } else { likeliest(last, &odds[1], is_capitalised) }
     });
@@ -76,6 +76,9 @@ fn has_object(form: Form, passage: &Passage, next: &Odds) -> Option<bool> {
 
 fn likeliest(word: &str, odds: &Odds, is_capitalised: bool) -> (String, Form) {
     let mut known = analyses(word);
+    if is_capitalised && lexicon::find(word).is_none() {
+        return (word.to_owned(), Form::Name);
+    }
     // "Sheep" and "staff" may be plural as they stand.
     let plurals = known
         .iter()

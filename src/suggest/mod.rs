@@ -7,17 +7,19 @@ mod paper;
 mod question;
 mod ranking;
 mod slot;
+#[cfg(test)]
+mod tests;
 pub mod writer;
 
 use std::sync::Arc;
 
-pub use answer::Answer;
+pub use answer::{Answer, Row};
 use anyhow::Result;
-pub use explain::{Baseline, Explanation, Overview, TokenShare};
+pub use explain::{Explanation, Overview};
 pub use interpret::{Word, interpret};
 use lru::LruCache;
 pub use question::{DEFAULT_ALPHA, Dropout, Method, Options, Question, Scope, matches};
-pub use ranking::{CONFIDENT, Origin, Ranking, Reason, Substitute};
+pub use ranking::{Origin, Ranking, Reason, Substitute};
 pub use slot::Slot;
 use writer::Trained;
 

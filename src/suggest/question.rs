@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::english::Dialect;
-use crate::text::Passage;
+use crate::text::{Passage, Target};
 
 /// The weight of the proposal in the paper's score.
 pub const DEFAULT_ALPHA: f32 = 0.01;
@@ -16,6 +16,12 @@ pub struct Question {
     pub dialect: Dialect,
     pub scope: Scope,
     pub options: Options,
+}
+
+impl Question {
+    pub fn about(target: &Target, dialect: Dialect, options: Options) -> Self {
+        Self { passage: target.passage.clone(), dialect, scope: Scope::Best, options }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

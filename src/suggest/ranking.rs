@@ -7,7 +7,7 @@ use crate::english::{self, Form, SharedSense};
 use crate::text::{Edit, Target};
 
 /// A `writer` row with this probability or more stands above the divider.
-pub const CONFIDENT: f32 = 0.25;
+const CONFIDENT: f32 = 0.25;
 /// The proposal and the relative validation at which the bars are empty.
 const EMPTY_BARS: (f32, f32) = (-16.0, 0.7);
 
@@ -75,7 +75,7 @@ impl Ranking {
 
     /// None under `paper`, whose score is no probability.
     pub fn is_confident(&self, substitute: &Substitute) -> Option<bool> {
-        (self.method == Method::Writer).then_some(substitute.score >= CONFIDENT)
+        (self.method == Method::Writer).then_some(substitute.is_confident())
     }
 
     /// The edit that puts a substitute in the text.
@@ -85,6 +85,11 @@ impl Ranking {
 }
 
 impl Substitute {
+    /// Under `writer`.
+    pub fn is_confident(&self) -> bool {
+        self.score >= CONFIDENT
+    }
+
     /// "Fits here", from 0 to 1 on a fixed scale.
     pub fn proposal_bar(&self) -> f32 {
         (1.0 - self.proposal / EMPTY_BARS.0).clamp(0.0, 1.0)

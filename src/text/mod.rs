@@ -8,13 +8,15 @@ mod markdown;
 mod passage;
 mod prose;
 mod target;
+#[cfg(test)]
+pub mod tests;
 mod words;
 
 pub use casing::Casing;
 pub use edit::Edit;
 pub use passage::Passage;
 pub use prose::{Format, Prose};
-pub use target::{Article, Possessive, Target};
+pub use target::{Possessive, Target};
 pub use words::{count_words, is_apostrophe};
 
 use anyhow::{Context, Result, ensure};

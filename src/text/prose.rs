@@ -11,6 +11,7 @@ pub(super) const REACH: usize = 3_000;
 /// BERT's tokenizer gives up on longer words.
 const MAX_WORD_CHARS: usize = 100;
 
+/// In Markdown, marks are hidden from the model, and code and link targets are not words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
@@ -20,9 +21,9 @@ pub enum Format {
 }
 
 impl Format {
-    pub const MARKDOWN_EXTENSIONS: [&str; 7] = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
+    pub(crate) const MARKDOWN_EXTENSIONS: [&str; 7] = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
 
-    pub fn of_path(path: &Path) -> Self {
+    pub(crate) fn of_path(path: &Path) -> Self {
         let extension = path.extension().unwrap_or_default();
         let is_markdown = Self::MARKDOWN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
         if is_markdown { Self::Markdown } else { Self::Plain }

@@ -57,11 +57,9 @@ impl Panel {
         let mut list = ui.available_rect_before_wrap();
         let preview = list.split_top_bottom_at_y(list.bottom() - preview::HEIGHT).1;
         list.set_bottom(preview.top());
-        ui.scope_builder(egui::UiBuilder::new().max_rect(list.expand2(egui::vec2(row::INSET, 0.0))), |ui| {
-            let area =
-                ScrollArea::vertical().id_salt((selection.target.span.start, &selection.search)).auto_shrink(false);
-            area.show(ui, |ui| rows(ui, selection, &mut commands));
-        });
+        let mut list = ui.new_child(egui::UiBuilder::new().max_rect(list.expand2(egui::vec2(row::INSET, 0.0))));
+        let area = ScrollArea::vertical().id_salt((selection.target.span.start, &selection.search)).auto_shrink(false);
+        area.show(&mut list, |ui| rows(ui, selection, &mut commands));
         ui.painter().hline(preview.x_range(), preview.top(), ui.visuals().window_stroke);
         ui.scope_builder(egui::UiBuilder::new().max_rect(preview), |ui| {
             foot.show(ui, |ui| commands.extend(self.preview.show(ui, selection)))

@@ -23,12 +23,6 @@ const FIRST_WORD_TOKEN: f32 = 1990.0;
 pub struct Features(pub Vec<(&'static str, f32)>);
 
 impl Features {
-    /// For training. Some benchmarks count who thought of a word, which is far fewer than would accept it.
-    /// The first feature tells those rows apart, and is off whenever a list is ranked.
-    pub fn set_judgement(&mut self, counts_recall: bool) {
-        self.0[0].1 = f32::from(counts_recall);
-    }
-
     /// Appends `measures`, and then each one's distance from the best among the first `peers` rows.
     pub(super) fn append_relative(rows: Vec<&mut Self>, measures: Vec<Vec<(&'static str, f32)>>, peers: usize) {
         let best = |column: usize| measures[..peers].iter().map(|row| row[column].1).reduce(f32::max).unwrap_or(0.0);
@@ -71,7 +65,6 @@ pub fn describe(
 fn setting(slot: &Slot, word: &Word, passage: &Passage, evidence: &Evidence) -> Vec<(&'static str, f32)> {
     let (name, neighbours) = ("the word being replaced", &word.neighbours);
     vec![
-        (name, 0.0),
         (name, word.form.pos().map_or(4.0, |pos| f32::from(pos as u8))),
         (name, neighbours.senses.len() as f32),
         (name, neighbours.moby.len() as f32),

@@ -70,7 +70,9 @@ impl<'a> Screen<'a> {
                 5 * entry.usage(Some(Pos::Adverb)) > entry.usage(None)
             }
             Some(Pos::Adverb) => entry.usage(Some(Pos::Adverb)) > 0,
-            Some(Pos::Verb) if entry.senses.is_empty() => is_phrasal_verb(text),
+            Some(Pos::Verb) if entry.senses.is_empty() => {
+                lemma_as(text, Form::Infinitive).is_some_and(|lemma| lemma == text)
+            }
             Some(pos) => !is_function && (entry.usage(Some(pos)) > 0 || self.is_participle_here(text)),
         }
     }
@@ -134,10 +136,4 @@ impl<'a> Screen<'a> {
         };
         !clashes
     }
-}
-
-/// One that only Moby has.
-fn is_phrasal_verb(text: &str) -> bool {
-    let is_verb = |word| lexicon::lookup(word).is_some_and(|head| 2 * head.usage(Some(Pos::Verb)) > head.usage(None));
-    text.split_once(' ').is_some_and(|(head, rest)| is_verb(head) && rest.split(' ').all(is_preposition))
 }
