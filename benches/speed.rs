@@ -183,15 +183,9 @@ fn press(modifiers: Modifiers, key: Key) -> Vec<Event> {
 
 fn window(sentences: &[&str]) {
     for words in [1_000, 10_000, 100_000] {
-        let mut text = String::new();
-        let paragraphs = sentences
-            .chunks(4)
-            .cycle()
-            .zip(1..)
-            .map(|(paragraph, number)| format!("Part {number}. {}\n\n", paragraph.join(" ")));
-        let length = words * sentences.concat().len() / sentences.join(" ").split(' ').count();
-        paragraphs.take_while(|paragraph| (text += paragraph, text.len() < length).1).for_each(drop);
-        text += &sentences.join(" ");
+        let paragraph = |(sentences, number): (&[&str], usize)| format!("Part {number}. {}\n\n", sentences.join(" "));
+        let count = words * sentences.len() / 4 / sentences.join(" ").split(' ').count();
+        let mut text = sentences.chunks(4).cycle().zip(1..count).map(paragraph).join("") + &sentences.join(" ");
         let home = tempfile::TempDir::new().unwrap();
         std::fs::write(home.path().join("novel.md"), &text).unwrap();
         let [ours, bare] = [(); 2].map(|()| Screen(egui::Context::default(), Instant::now()));

@@ -142,9 +142,7 @@ pub fn from_input(ctx: &egui::Context, is_in_find: bool) -> Vec<Command> {
 pub fn one_at_a_time(events: &mut Vec<Event>, held: &mut Vec<Event>) {
     let is_turning_point = |event: &Event| match event {
         Event::Key { key, pressed: true, modifiers, .. } => {
-            modifiers.command
-                || matches!(key, Key::Enter | Key::Escape | Key::ArrowDown | Key::ArrowUp)
-                || key.name().len() > 1 && key.name().starts_with('F')
+            modifiers.command || matches!(key, Key::Enter | Key::Escape) || (Key::F1..=Key::F12).contains(key)
         }
         Event::PointerButton { .. } => true,
         _ => false,

@@ -38,7 +38,8 @@ impl App {
                 self.panel.last_change = None;
                 self.editor.select(&self.files.document, 0..0);
             }
-            FileEvent::Used(path) => self.set(Change::Opened(path)),
+            FileEvent::Used(path) if self.settings.recent.first() != Some(&path) => self.set(Change::Opened(path)),
+            FileEvent::Used(_) => {}
         }
     }
 

@@ -1,6 +1,7 @@
 //! Maintainers' jobs, run by `motjuste-lab`: building the lexicon, training, scoring and packaging aids.
 
 mod benchmarks;
+mod fit;
 mod lexicon;
 mod metrics;
 mod score;

@@ -3,17 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
-use forust_ml::gradientbooster::GrowPolicy;
-use forust_ml::sampler::SampleMethod;
-use forust_ml::{GradientBooster, Matrix};
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::benchmarks::{Benchmark, Item};
+use super::fit::{self, Row};
 use super::progress_bar;
 use super::wordnet::WordNet;
 use crate::bert::Bert;
-use crate::suggest::writer::{self, Candidate, Features, Forest, SHORTLIST, Tagger, Trained};
+use crate::suggest::writer::{self, Candidate, SHORTLIST, Tagger, Trained};
 use crate::suggest::{Method, Options, Question, Scope, Slot, Word, interpret, tokenise};
 
 /// The ranker also learns from some candidates past the shortlist, since writers may ask for any word.
@@ -50,14 +49,14 @@ impl Trainer<'_> {
             example.candidates = writer::gather(slot, word, &example.question)?.0;
             Ok(())
         })?;
-        let shortlister = self.fit(&examples, "shortlister", 120, 0.12)?;
+        let shortlister = fit::SHORTLISTER.fit(&self.rows(&examples, "shortlister")?)?;
 
         self.for_each(&mut examples, &tagger, "Validation", |slot, word, example| {
             example.candidates = writer::shortlist(std::mem::take(&mut example.candidates), &shortlister, VALIDATED);
             let peers = example.candidates.len().min(SHORTLIST);
             writer::validate(slot, word, &mut example.candidates, peers)
         })?;
-        Ok(Trained { ranker: self.fit(&examples, "ranker", 350, 0.04)?, shortlister, tagger })
+        Ok(Trained { ranker: fit::RANKER.fit_calibrated(&self.rows(&examples, "ranker")?)?, shortlister, tagger })
     }
 
     fn for_each(
@@ -98,61 +97,40 @@ impl Trainer<'_> {
         f64::from(gold.copied().fold(0.0, f32::max) / people).min(1.0)
     }
 
-    fn fit(&self, examples: &[Example], name: &str, trees: usize, learning_rate: f32) -> Result<Forest> {
-        let rows = examples
+    fn rows<'a>(&self, examples: &'a [Example], name: &str) -> Result<Vec<Row<'a>>> {
+        let pairs = examples
             .iter()
             .enumerate()
-            .flat_map(|(index, example)| example.candidates.iter().map(move |candidate| (index, example, candidate)))
-            .collect_vec();
-        let labels: Vec<f64> = rows.par_iter().map(|(_, example, candidate)| self.label(example, candidate)).collect();
-        let features = rows.iter().map(|row| &row.2.features).collect_vec();
+            .flat_map(|(index, example)| example.candidates.iter().map(move |candidate| (index, example, candidate)));
+        let pairs = pairs.collect_vec();
+        let row = |&(target, example, candidate): &(usize, &Example, &'a Candidate)| Row {
+            target,
+            features: &candidate.features,
+            label: self.label(example, candidate),
+            is_recall: example.benchmark != Benchmark::Swords,
+        };
+        let rows: Vec<Row> = pairs.par_iter().map(row).collect();
         if let Some(folder) = self.dump {
             let mut table = csv::Writer::from_path(folder.join(name).with_extension("csv"))?;
             table.write_record(
-                ["item", "benchmark", "target", "lemma", "label"]
+                ["target", "benchmark", "id", "lemma", "label"]
                     .into_iter()
-                    .chain(features[0].0.iter().map(|feature| feature.0)),
+                    .chain(rows[0].features.0.iter().map(|feature| feature.0)),
             )?;
-            for ((index, example, candidate), label) in rows.iter().zip(&labels) {
+            for ((target, example, candidate), row) in pairs.iter().zip(&rows) {
                 let start = [
-                    index.to_string(),
+                    target.to_string(),
                     example.benchmark.to_string(),
                     example.item.id.clone(),
                     candidate.lemma.clone(),
-                    label.to_string(),
+                    row.label.to_string(),
                 ];
                 table.write_record(
-                    start.into_iter().chain(candidate.features.0.iter().map(|feature| feature.1.to_string())),
+                    start.into_iter().chain(row.features.0.iter().map(|feature| feature.1.to_string())),
                 )?;
             }
         }
-        let mut booster = GradientBooster::default()
-            .set_iterations(trees)
-            .set_learning_rate(learning_rate)
-            .set_max_depth(7)
-            .set_max_leaves(15)
-            .set_nbins(64)
-            .set_l2(10.0)
-            .set_min_leaf_weight(3.0)
-            .set_sample_method(SampleMethod::Random)
-            .set_subsample(0.7)
-            .set_colsample_bytree(0.35);
-        booster.grow_policy = GrowPolicy::LossGuide;
-        let is_recall = || rows.iter().map(|row| row.1.benchmark != Benchmark::Swords);
-        let values = Forest::columns(&features, is_recall());
-        booster.fit_unweighted(&Matrix::new(&values, rows.len(), values.len() / rows.len()), &labels, None)?;
-        println!("Trained the {name} on {} candidates of {} targets", rows.len(), examples.len());
-        let judged = features.into_iter().zip(labels).zip(is_recall()).filter(|(_, is_recall)| !is_recall);
-        let (features, labels): (Vec<_>, Vec<_>) = judged.map(|(row, _)| row).unzip();
-        Ok(calibrated(Forest { trees: booster, offset: 0.0 }, &features, labels.iter().sum()))
+        println!("Training the {name} on {} candidates of {} targets", rows.len(), examples.len());
+        Ok(rows)
     }
-}
-
-/// Finds, by Newton's method, the offset at which the rows' probabilities add up to their labels.
-fn calibrated(mut forest: Forest, rows: &[&Features], accepted: f64) -> Forest {
-    for _ in 0..6 {
-        let odds = forest.probabilities(rows).into_iter().map(f64::from).collect_vec();
-        forest.offset += (accepted - odds.iter().sum::<f64>()) / odds.iter().map(|p| p * (1.0 - p)).sum::<f64>();
-    }
-    forest
 }

@@ -73,7 +73,8 @@ impl Store {
             }
             Ok(folder)
         };
-        download().with_context(|| format!("can't download {id}"))
+        let no_folder = if pinned(&id).is_some() { "" } else { ", and there is no folder of that name" };
+        download().with_context(|| format!("can't download {id}{no_folder}"))
     }
 
     /// Our downloads, and the pinned models wherever they are.
@@ -125,6 +126,9 @@ impl Store {
 
 /// `owner/name`. The original BERT models are also known without their owner.
 fn hub_id(model: &str) -> Result<String> {
+    if pinned(model).is_some() {
+        return Ok(model.to_owned());
+    }
     let is_part = |part: &str| {
         part.starts_with(char::is_alphanumeric)
             && !part.contains("--")

@@ -11,8 +11,6 @@ mod slot;
 mod tests;
 pub mod writer;
 
-use std::sync::Arc;
-
 pub use answer::{Answer, Row};
 use anyhow::Result;
 pub use explain::{Explanation, Overview};
@@ -33,7 +31,7 @@ const KEPT_TOKENS: usize = 160;
 pub struct Engine {
     pub bert: Bert,
     trained: Option<Trained>,
-    readings: LruCache<Vec<TokenId>, Arc<Reading>>,
+    readings: LruCache<Vec<TokenId>, Reading>,
 }
 
 impl Engine {
@@ -47,14 +45,12 @@ impl Engine {
     }
 
     pub fn rank(&mut self, question: &Question, stop: Stop) -> Result<Ranking> {
-        let (method, reading, span) = self.read(question, stop)?;
-        let slot = Slot { bert: &self.bert, reading: &reading, span, stop };
-        let word = interpret(&slot, &question.passage, self.trained.as_ref().map(|trained| &trained.tagger))?;
-        let substitutes = match &self.trained {
-            Some(trained) if method == Method::Writer => writer::rank(&slot, &word, question, trained)?,
-            _ => paper::rank(&slot, &word, question)?,
-        };
-        Ok(Ranking::new(method, word.form, substitutes))
+        self.in_context(question, stop, |slot, word, writer| {
+            Ok(match writer {
+                Some(trained) => Ranking::new(Method::Writer, word.form, writer::rank(slot, word, question, trained)?),
+                None => Ranking::new(Method::Paper, word.form, paper::rank(slot, word, question)?),
+            })
+        })
     }
 
     /// What the inspector shows of a target, and of some of its substitutes.
@@ -64,24 +60,32 @@ impl Engine {
         words: &[String],
         stop: Stop,
     ) -> Result<(Overview, Vec<Explanation>)> {
-        let (_, reading, span) = self.read(question, stop)?;
-        let slot = Slot { bert: &self.bert, reading: &reading, span, stop };
-        let word = interpret(&slot, &question.passage, self.trained.as_ref().map(|trained| &trained.tagger))?;
-        let explanations = words.iter().map(|word| explain::explain(&slot, word)).collect::<Result<_>>()?;
-        Ok((explain::overview(&slot, &word, &question.options)?, explanations))
+        self.in_context(question, stop, |slot, word, _| {
+            let explanations = words.iter().map(|word| explain::explain(slot, word)).collect::<Result<_>>()?;
+            Ok((explain::overview(slot, word, &question.options)?, explanations))
+        })
     }
 
-    fn read(&mut self, question: &Question, stop: Stop) -> Result<(Method, Arc<Reading>, std::ops::Range<usize>)> {
-        let method = if self.has_ranker() { question.options.method } else { Method::Paper };
-        let (tokens, span) = tokenise(&self.bert, &question.passage, method)?;
-        let read = || self.bert.encoder.read(&tokens, stop).map(Arc::new);
-        let reading = self.readings.try_get_or_insert(tokens.clone(), read)?.clone();
-        while self.readings.len() > 1
-            && self.readings.iter().map(|(tokens, _)| tokens.len()).sum::<usize>() > KEPT_TOKENS
-        {
-            self.readings.pop_lru();
-        }
-        Ok((method, reading, span))
+    /// Reads the sentence and interprets the word. `work` gets the rankers only if `writer` is to run.
+    fn in_context<T>(
+        &mut self,
+        question: &Question,
+        stop: Stop,
+        work: impl FnOnce(&Slot, &Word, Option<&Trained>) -> Result<T>,
+    ) -> Result<T> {
+        let writer = self.trained.as_ref().filter(|_| question.options.method == Method::Writer);
+        let (tokens, span) = tokenise(&self.bert, &question.passage, writer.map_or(Method::Paper, |_| Method::Writer))?;
+        // Room is made first, so that an old sentence is gone before a new one takes memory.
+        let kept =
+            |readings: &LruCache<Vec<TokenId>, _>| readings.iter().map(|(tokens, _)| tokens.len()).sum::<usize>();
+        while !self.readings.contains(&tokens)
+            && kept(&self.readings) + tokens.len() > KEPT_TOKENS
+            && self.readings.pop_lru().is_some()
+        {}
+        let reading = self.readings.try_get_or_insert(tokens.clone(), || self.bert.encoder.read(&tokens, stop))?;
+        let slot = Slot { bert: &self.bert, reading, span, stop };
+        let word = interpret(&slot, &question.passage, self.trained.as_ref().map(|trained| &trained.tagger))?;
+        work(&slot, &word, writer)
     }
 }
 

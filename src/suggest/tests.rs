@@ -103,21 +103,25 @@ fn agrees_with_f32(backend: Backend, tolerance: f32) {
         question.scope = Scope::Given(["talkative", "chatty", "old", "silver-tongued"].map(String::from).into());
         let by_word = |engine: &mut Engine| rank(engine, &question).into_iter().sorted_by_key(|row| row.word.clone());
         for (found, expected) in by_word(&mut other).zip_eq(by_word(&mut exact)) {
-            assert!((found.validation - expected.validation).abs() < tolerance, "{found:?} {expected:?}");
-            assert!((found.proposal - expected.proposal).abs() < 50.0 * tolerance, "{found:?} {expected:?}");
+            let share = |row: &Substitute| row.validation / row.full_validation;
+            assert!((share(&found) - share(&expected)).abs() < tolerance, "{found:?} {expected:?}");
+            assert!(
+                (found.proposal - expected.proposal).abs() < 10.0 * tolerance * (1.0 - expected.proposal),
+                "{found:?} {expected:?}"
+            );
         }
     }
 }
 
 #[test]
 fn int8_agrees_with_f32() {
-    agrees_with_f32(Backend::cpu(Precision::Int8), 0.03);
+    agrees_with_f32(Backend::cpu(Precision::Int8), 0.02);
 }
 
 /// A GPU's code and precision, on the CPU.
 #[test]
 fn half_precision_agrees_with_f32() {
-    agrees_with_f32(Backend { device: Device::Cpu, arithmetic: Arithmetic::F16, fallback: None }, 0.01);
+    agrees_with_f32(Backend { device: Device::Cpu, arithmetic: Arithmetic::F16, fallback: None }, 0.005);
 }
 
 #[test]
@@ -127,6 +131,6 @@ fn a_gpu_agrees_with_the_cpu() {
         cpu if cpu.device.is_cpu() => {
             std::io::Write::write_all(&mut std::io::stderr(), b"skipped: no GPU in this build or machine\n").unwrap()
         }
-        gpu => agrees_with_f32(gpu, 0.01),
+        gpu => agrees_with_f32(gpu, 0.005),
     }
 }

@@ -16,8 +16,20 @@ const REASONS_SHOWN: usize = 5;
 #[derive(Serialize, Deserialize)]
 pub struct Forest {
     pub trees: GradientBooster,
-    /// Added to the mean log-odds, it makes them those of acceptance.
+    pub calibration: Calibration,
+}
+
+/// The line from the trees' mean log-odds to those of acceptance.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Calibration {
+    pub slope: f64,
     pub offset: f64,
+}
+
+impl Calibration {
+    pub fn probability(self, log_odds: f64) -> f64 {
+        1.0 / (1.0 + (-self.slope * log_odds - self.offset).exp())
+    }
 }
 
 impl Forest {
@@ -28,9 +40,12 @@ impl Forest {
         features.chain(is_recall.map(f64::from)).collect()
     }
 
+    pub fn log_odds(&self, rows: &[&Features]) -> Vec<f64> {
+        mean_of_both(rows, |matrix| self.trees.predict(matrix, false))
+    }
+
     pub fn probabilities(&self, rows: &[&Features]) -> Vec<f32> {
-        let log_odds = mean_of_both(rows, |matrix| self.trees.predict(matrix, false));
-        log_odds.into_iter().map(|log_odds| (1.0 / (1.0 + (-log_odds - self.offset).exp())) as f32).collect()
+        self.log_odds(rows).into_iter().map(|log_odds| self.calibration.probability(log_odds) as f32).collect()
     }
 
     /// For each row, the named groups of features that moved its score most.
@@ -38,8 +53,13 @@ impl Forest {
         let effects =
             mean_of_both(rows, |matrix| self.trees.predict_contributions(matrix, ContributionsMethod::Average, false));
         let of_row = |(row, effects): (&&Features, &[f64])| {
-            let by_name =
-                row.0.iter().zip(effects).map(|(&(name, _), &effect)| (name, effect as f32)).into_grouping_map().sum();
+            let by_name = row
+                .0
+                .iter()
+                .zip(effects)
+                .map(|(&(name, _), &effect)| (name, (self.calibration.slope * effect) as f32))
+                .into_grouping_map()
+                .sum();
             let reasons = by_name
                 .into_iter()
                 .sorted_by_key(|reason| reason.0)

@@ -12,6 +12,8 @@ mod validation;
 use anyhow::Result;
 use evidence::Evidence;
 pub use features::Features;
+#[cfg(feature = "lab")]
+pub use forest::Calibration;
 pub use forest::Forest;
 use itertools::Itertools;
 pub use pool::Candidate;
