@@ -185,14 +185,20 @@ fn window(sentences: &[&str]) {
     for words in [1_000, 10_000, 100_000] {
         let paragraph = |(sentences, number): (&[&str], usize)| format!("Part {number}. {}\n\n", sentences.join(" "));
         let count = words * sentences.len() / 4 / sentences.join(" ").split(' ').count();
-        let mut text = sentences.chunks(4).cycle().zip(1..count).map(paragraph).join("") + &sentences.join(" ");
+        let mut text = sentences.chunks(4).cycle().zip(1..=count).map(paragraph).join("").trim_end().to_owned();
         let home = tempfile::TempDir::new().unwrap();
         std::fs::write(home.path().join("novel.md"), &text).unwrap();
         let [ours, bare] = [(); 2].map(|()| Screen(egui::Context::default(), Instant::now()));
         let mut app = App::new(&ours.0, Launch::apart(home.path().join("novel.md")).unwrap());
         let mut frame = |events| (ours.frame(events, |ui| app.frame(ui)), app.last_click());
         let pause = |milliseconds| std::thread::sleep(Duration::from_millis(milliseconds));
-        for events in [vec![], vec![], press(Modifiers::COMMAND, Key::E), press(Modifiers::COMMAND, Key::End)] {
+        for events in [
+            vec![],
+            vec![],
+            press(Modifiers::COMMAND, Key::E),
+            press(Modifiers::COMMAND, Key::A),
+            press(Modifiers::NONE, Key::ArrowRight),
+        ] {
             frame(events);
             pause(500);
         }

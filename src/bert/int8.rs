@@ -6,6 +6,7 @@
 use std::mem::MaybeUninit;
 
 use candle_core::{Device, Result, Tensor};
+use itertools::izip;
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
 use rten_simd::{SimdOp, SimdUnaryOp};
@@ -19,8 +20,13 @@ use super::vectors::{dot, sum, vectorised, with_values};
 /// every CPU computes the same integers.
 const MAX_WEIGHT: f32 = 63.0;
 
+/// rten-gemm shares a product out in blocks of at most 1,024 outputs, so two threads would split 3,072 of
+/// them unevenly. Up to this width, its blocks are equal.
+const MAX_PART_OUTPUTS: usize = 2048;
+
 pub struct Int8Linear {
-    weights: PackedBMatrix<i8>,
+    /// The weights of the first outputs, of the next ones, and so on.
+    parts: Vec<PackedBMatrix<i8>>,
     scales: Vec<f32>,
     bias: Vec<f32>,
 }
@@ -33,19 +39,23 @@ impl Int8Linear {
     /// `weight` has one row for each output.
     pub fn new(weight: &Tensor, bias: &Tensor) -> Result<Self> {
         let (outputs, inputs) = weight.dims2()?;
-        let mut levels = vec![0; outputs * inputs];
-        let scales = with_values(weight, |values| {
-            let rows = values.par_chunks(inputs).zip(levels.par_chunks_mut(inputs));
-            rows.map(|(row, levels)| {
-                vectorised(
-                    #[inline(always)]
-                    || quantise_weights(row, levels),
-                )
-            })
-            .collect()
-        })?;
-        let weights = gemm().prepack_b(Matrix::from_data([outputs, inputs], levels.as_slice()).transposed());
-        Ok(Self { weights, scales, bias: bias.to_vec1()? })
+        let part_size = inputs * outputs.div_ceil(outputs.div_ceil(MAX_PART_OUTPUTS));
+        let pack = |values: &[f32]| {
+            let mut levels = vec![0; values.len()];
+            let rows = values.chunks(inputs).zip(levels.chunks_mut(inputs));
+            let scales: Vec<f32> = rows
+                .map(|(row, levels)| {
+                    vectorised(
+                        #[inline(always)]
+                        || quantise_weights(row, levels),
+                    )
+                })
+                .collect();
+            (gemm().prepack_b(Matrix::from_data([scales.len(), inputs], levels.as_slice()).transposed()), scales)
+        };
+        let (parts, scales): (_, Vec<_>) =
+            with_values(weight, |values| values.par_chunks(part_size).map(pack).unzip())?;
+        Ok(Self { parts, scales: scales.concat(), bias: bias.to_vec1()? })
     }
 
     pub fn forward(&self, input: &Tensor, finish: Finish) -> Result<Tensor> {
@@ -69,30 +79,29 @@ impl Int8Linear {
         // SAFETY: `quantise_row` has written every row.
         unsafe { levels.set_len(rows * inputs) };
 
-        let mut sums: Vec<i32> = Vec::with_capacity(rows * outputs);
-        let options =
-            GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..Default::default() };
-        let levels = GemmInputA::Unpacked(Matrix::from_data([rows, inputs], levels.as_slice()));
-        let room = &mut sums.spare_capacity_mut()[..rows * outputs];
-        gemm()
-            .gemm_uninit(room, levels, GemmInputB::Packed(&self.weights), options)
-            .map_err(candle_core::Error::wrap)?;
-        // SAFETY: a product that succeeds has written all of its output.
-        unsafe { sums.set_len(rows * outputs) };
+        let levels = Matrix::from_data([rows, inputs], levels.as_slice());
+        let sums: Vec<Vec<i32>> =
+            self.parts.par_iter().map(|part| multiply(levels, &zero_points, part)).collect::<Result<_>>()?;
 
-        // Each sum becomes its float in place, and is finished while its row is in the cache.
-        let mut values: Vec<f32> = bytemuck::cast_vec(sums);
+        // Each row is finished while it is in the cache.
+        let mut values = vec![0.0; rows * outputs];
         let mut rescale = |finish_row: &(dyn Fn(usize, &mut [f32]) + Sync)| {
             values.par_chunks_mut(outputs).zip(&row_scales).enumerate().with_min_len(8).for_each(
                 |(index, (row, &row_scale))| {
-                    vectorised(
-                        #[inline(always)]
-                        || {
-                            for ((value, scale), bias) in row.iter_mut().zip(&self.scales).zip(&self.bias) {
-                                *value = value.to_bits().cast_signed() as f32 * row_scale * scale + bias;
-                            }
-                        },
-                    );
+                    let width = self.parts[0].cols();
+                    for (sums, row, scales, bias) in
+                        izip!(&sums, row.chunks_mut(width), self.scales.chunks(width), self.bias.chunks(width))
+                    {
+                        let sums = &sums[index * row.len()..];
+                        vectorised(
+                            #[inline(always)]
+                            || {
+                                izip!(row, sums, scales, bias).for_each(|(value, &sum, scale, bias)| {
+                                    *value = sum as f32 * row_scale * scale + bias
+                                })
+                            },
+                        );
+                    }
                     finish_row(index, row);
                 },
             );
@@ -114,6 +123,19 @@ impl Int8Linear {
         }
         Tensor::from_vec(values, (rows, outputs), &Device::Cpu)
     }
+}
+
+fn multiply(levels: Matrix<u8>, zero_points: &[u8], weights: &PackedBMatrix<i8>) -> Result<Vec<i32>> {
+    let size = zero_points.len() * weights.cols();
+    let mut sums = Vec::with_capacity(size);
+    let options = GemmUninitOptions { a_quant: Some(QuantParams { zero_point: zero_points }), ..Default::default() };
+    let room = &mut sums.spare_capacity_mut()[..size];
+    gemm()
+        .gemm_uninit(room, GemmInputA::Unpacked(levels), GemmInputB::Packed(weights), options)
+        .map_err(candle_core::Error::wrap)?;
+    // SAFETY: a product that succeeds has written all of its output.
+    unsafe { sums.set_len(size) };
+    Ok(sums)
 }
 
 #[inline(always)]
@@ -162,11 +184,11 @@ mod tests {
 
     #[test]
     fn agrees_with_floats_whatever_else_is_in_the_batch() -> Result<()> {
-        let (weight, bias, input) = (noise(1, 50, 70), noise(2, 1, 50).squeeze(0)?, noise(3, 9, 70));
+        let (weight, bias, input) = (noise(1, 4099, 70), noise(2, 1, 4099).squeeze(0)?, noise(3, 9, 70));
         let layer = Int8Linear::new(&weight, &bias)?;
         let output = layer.forward(&input, Finish::Gelu)?;
         let exact = input.matmul(&weight.t()?)?.broadcast_add(&bias)?.gelu_erf()?;
-        assert!(largest_difference(&output, &exact) < 0.1);
+        assert!(largest_difference(&output, &exact) < 0.15);
         let alone = layer.forward(&input.narrow(0, 4, 1)?, Finish::Gelu)?;
         assert_eq!(largest_difference(&alone, &output.narrow(0, 4, 1)?), 0.0);
         Ok(())

@@ -8,7 +8,8 @@ use crate::text::{Prose, Span, overlap, widen};
 /// About three sentences.
 const EARSHOT_BYTES: usize = 350;
 /// Too common for a reader to notice.
-const UNHEARD: [&str; 12] = ["be", "have", "do", "say", "get", "go", "one", "also", "more", "most", "other", "only"];
+const UNHEARD: [&str; 13] =
+    ["be", "have", "do", "say", "get", "go", "one", "also", "more", "most", "other", "only", "too"];
 
 /// The words in `span` that repeat one nearby, in order.
 pub fn echoes(prose: &Prose, span: &Span) -> Vec<Span> {

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::slot::Proposal;
 use super::{DEFAULT_ALPHA, Method, Origin, Question, Scope, Slot, Substitute, Word, matches};
@@ -35,13 +34,9 @@ fn rank_from(slot: &Slot, word: &Word, question: &Question, blurred: Input) -> R
 
     let pieces: Vec<_> = candidates.iter().map(|(text, _)| slot.bert.vocabulary.pieces(text)).try_collect()?;
     let attention = slot.attention()?;
-    let batches = pieces.par_chunks((ROWS_PER_PASS / slot.reading.tokens.len()).max(1));
-    // Two passes at a time: each fills the pauses between the other's parallel steps.
-    let half = (batches.len() / 2).max(1);
-    let similarities: Vec<Tensor> = batches
-        .with_min_len(half)
-        .map(|batch| position_cosines(slot, batch, &rerun(slot, batch)?))
-        .collect::<Result<_>>()?;
+    let batches = pieces.chunks((ROWS_PER_PASS / slot.reading.tokens.len()).max(1));
+    let similarities: Vec<Tensor> =
+        batches.map(|batch| position_cosines(slot, batch, &rerun(slot, batch)?)).try_collect()?;
     let similarities: Vec<Vec<f32>> =
         if pieces.is_empty() { Vec::new() } else { Tensor::cat(&similarities, 0)?.to_vec2()? };
     let rows = candidates.into_iter().zip(pieces).zip(similarities).map(|(((text, origin), pieces), cosines)| {

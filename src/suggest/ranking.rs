@@ -9,7 +9,7 @@ use crate::text::{Edit, Target};
 /// A `writer` row with this probability or more stands above the divider.
 const CONFIDENT: f32 = 0.25;
 /// The proposal and the relative validation at which the bars are empty.
-const EMPTY_BARS: (f32, f32) = (-16.0, 0.7);
+const EMPTY_BARS: (f32, f32) = (-16.0, 0.8);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking {

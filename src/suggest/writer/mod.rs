@@ -65,7 +65,8 @@ pub fn shortlist(candidates: Vec<Candidate>, ranker: &Forest, count: usize) -> V
 
 pub(super) fn rank(slot: &Slot, word: &Word, question: &Question, trained: &Trained) -> Result<Vec<Substitute>> {
     let count = question.options.candidates.unwrap_or(SHORTLIST);
-    let (own, asked) = gather(slot, word, question)?;
+    let (gathered, attention) = rayon::join(|| gather(slot, word, question), || slot.attention());
+    let ((own, asked), attention) = (gathered?, attention?);
     // Features are relative to the usual shortlist, so a word's score doesn't depend on what else was asked.
     let is_own_list = question.scope == Scope::Best;
     let mut candidates =
@@ -79,7 +80,6 @@ pub(super) fn rank(slot: &Slot, word: &Word, question: &Question, trained: &Trai
     }
     listed.retain(|candidate| !candidate.leans_opposite || candidate.origins == [Origin::Given]);
 
-    let attention = slot.attention()?;
     let (full_validation, own_attention) = (attention.iter().sum::<f32>(), attention[slot.span.start]);
     let features = listed.iter().map(|candidate| &candidate.features).collect_vec();
     let rows = itertools::izip!(&listed, trained.ranker.probabilities(&features), trained.ranker.reasons(&features));
