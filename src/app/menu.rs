@@ -24,6 +24,7 @@ fn button(ui: &mut Ui, action: Action, is_on: bool) -> Response {
 /// Groups of items, with a line between them.
 fn items(ui: &mut Ui, groups: &[&[Action]], is_on: impl Fn(Action) -> bool) -> Vec<Command> {
     ui.set_min_width(240.0);
+    ui.spacing_mut().button_padding.x = 8.0;
     let mut chosen = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
@@ -83,6 +84,7 @@ pub fn bar(ui: &mut Ui, settings: &Settings, has_inspector: bool) -> Vec<Command
 }
 
 pub fn context(ui: &mut Ui, selection: Option<&Selection>) -> Vec<Command> {
+    ui.spacing_mut().button_padding.x = 8.0;
     let mut chosen = Vec::new();
     if let Some(selection) = selection {
         for row in selection.rows.iter().take(TOP_SUBSTITUTES) {

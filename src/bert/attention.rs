@@ -12,6 +12,9 @@ use rten_vecmath::Exp;
 use super::vectors::{dot, vectorised, with_values};
 use super::{Arithmetic, Backend};
 
+/// This many rows go through each head together, while its keys and values are in the cache.
+const BLOCK_ROWS: usize = 8;
+
 /// What one row attends to.
 #[derive(Clone)]
 pub struct View {
@@ -52,21 +55,23 @@ impl Attention {
             Self::Sparse { views, heads } => {
                 let mut output = vec![0.0; rows * width];
                 let mut attend = |own: &[f32], kept: &[f32]| {
-                    output.par_chunks_mut(width).zip(views).zip(own.par_chunks(3 * width)).for_each(
-                        |((output, view), row)| {
-                            let part = |values, rows: &Range<usize>| {
-                                <[f32]>::chunks_exact(values, 3 * width).skip(rows.start).take(rows.len())
-                            };
-                            let seen: Vec<&[f32]> = part(kept, &view.kept[0])
-                                .chain(part(kept, &view.kept[1]))
-                                .chain(part(own, &view.own))
-                                .collect();
-                            vectorised(
-                                #[inline(always)]
-                                || attend_row(&row[..width], &seen, *heads, output),
-                            );
-                        },
-                    );
+                    let part = |values, rows: &Range<usize>| {
+                        <[f32]>::chunks_exact(values, 3 * width).skip(rows.start).take(rows.len())
+                    };
+                    let seen = |view: &View| {
+                        part(kept, &view.kept[0]).chain(part(kept, &view.kept[1])).chain(part(own, &view.own)).collect()
+                    };
+                    let blocks = output
+                        .par_chunks_mut(BLOCK_ROWS * width)
+                        .zip(views.par_chunks(BLOCK_ROWS))
+                        .zip(own.par_chunks(BLOCK_ROWS * 3 * width));
+                    blocks.for_each(|((output, views), asking)| {
+                        let seen: Vec<Vec<&[f32]>> = views.iter().map(seen).collect();
+                        vectorised(
+                            #[inline(always)]
+                            || attend_block(asking, &seen, *heads, output),
+                        );
+                    });
                 };
                 with_values(own, |own_values| with_values(kept.unwrap_or(own), |kept| attend(own_values, kept)))??;
                 Tensor::from_vec(output, (rows, width), &Device::Cpu)
@@ -92,31 +97,48 @@ fn by_head(rows: &Tensor, part: usize, heads: usize) -> Result<Tensor> {
 }
 
 #[inline(always)]
-fn attend_row(query: &[f32], seen: &[&[f32]], heads: usize, output: &mut [f32]) {
-    let width = query.len();
+fn attend_block(asking: &[f32], seen: &[Vec<&[f32]>], heads: usize, output: &mut [f32]) {
+    let width = output.len() / seen.len();
     let size = width / heads;
-    let scale = (size as f32).sqrt().recip();
-    let mut weights = vec![0.0; seen.len()];
-    for (head, (query, output)) in query.chunks_exact(size).zip(output.chunks_exact_mut(size)).enumerate() {
-        let (key, value) = (width + head * size, 2 * width + head * size);
-        let mut largest = f32::MIN;
-        for (weight, row) in weights.iter_mut().zip(seen) {
-            *weight = scale * dot(query, &row[key..key + size]);
-            largest = largest.max(*weight);
+    let mut weights = Vec::new();
+    for start in (0..width).step_by(size) {
+        for (row, seen) in seen.iter().enumerate() {
+            weights.resize(seen.len(), 0.0);
+            weigh(&asking[3 * width * row + start..][..size], seen, width + start, &mut weights);
+            let values = 2 * width + start;
+            // Blocks of this size stay in registers for the whole sum.
+            let (blocks, rest) = output[width * row + start..][..size].as_chunks_mut::<64>();
+            for (index, block) in blocks.iter_mut().enumerate() {
+                let mut sum = [0.0; 64];
+                add_weighted(&mut sum, &weights, seen, values + 64 * index);
+                *block = sum;
+            }
+            if !rest.is_empty() {
+                add_weighted(rest, &weights, seen, values + size - rest.len());
+            }
         }
-        weights.iter_mut().for_each(|weight| *weight -= largest);
-        Exp {}.map_mut(&mut weights);
-        let share = weights.iter().sum::<f32>().recip();
-        weights.iter_mut().for_each(|weight| *weight *= share);
-        // Blocks of this size stay in registers for the whole sum.
-        let (blocks, rest) = output.as_chunks_mut::<64>();
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let mut sum = [0.0; 64];
-            add_weighted(&mut sum, &weights, seen, value + 64 * index);
-            *block = sum;
-        }
-        add_weighted(rest, &weights, seen, value + size - rest.len());
     }
+}
+
+/// One head's attention weights, for the keys that start at `start` in each row.
+#[inline(always)]
+fn weigh(query: &[f32], seen: &[&[f32]], start: usize, weights: &mut [f32]) {
+    let scale = (query.len() as f32).sqrt().recip();
+    let mut largest = f32::MIN;
+    for (weight, row) in weights.iter_mut().zip(seen) {
+        // The usual size is spelt out so that its loop is unrolled.
+        *weight = scale
+            * if query.len() == 64 {
+                dot(&query[..64], &row[start..start + 64])
+            } else {
+                dot(query, &row[start..start + query.len()])
+            };
+        largest = if *weight > largest { *weight } else { largest };
+    }
+    weights.iter_mut().for_each(|weight| *weight -= largest);
+    Exp {}.map_mut(weights);
+    let share = weights.iter().sum::<f32>().recip();
+    weights.iter_mut().for_each(|weight| *weight *= share);
 }
 
 #[inline(always)]

@@ -61,68 +61,73 @@ impl Int8Linear {
     pub fn forward(&self, input: &Tensor, finish: Finish) -> Result<Tensor> {
         let (rows, inputs) = input.dims2()?;
         let outputs = self.bias.len();
-        let mut levels = Vec::with_capacity(rows * inputs);
-        let (row_scales, zero_points): (Vec<f32>, Vec<u8>) = with_values(input, |values| {
-            let levels = levels.spare_capacity_mut()[..values.len()].par_chunks_mut(inputs);
-            values
-                .par_chunks(inputs)
-                .zip(levels)
-                .with_min_len(16)
-                .map(|(row, levels)| {
-                    vectorised(
-                        #[inline(always)]
-                        || quantise_row(row, levels),
-                    )
-                })
-                .unzip()
-        })?;
-        // SAFETY: `quantise_row` has written every row.
-        unsafe { levels.set_len(rows * inputs) };
-
+        let (levels, row_scales, zero_points) = with_values(input, |values| quantise(values, inputs))?;
         let levels = Matrix::from_data([rows, inputs], levels.as_slice());
         let sums: Vec<Vec<i32>> =
             self.parts.par_iter().map(|part| multiply(levels, &zero_points, part)).collect::<Result<_>>()?;
-
-        // Each row is finished while it is in the cache.
-        let mut values = vec![0.0; rows * outputs];
-        let mut rescale = |finish_row: &(dyn Fn(usize, &mut [f32]) + Sync)| {
-            values.par_chunks_mut(outputs).zip(&row_scales).enumerate().with_min_len(8).for_each(
-                |(index, (row, &row_scale))| {
-                    let width = self.parts[0].cols();
-                    for (sums, row, scales, bias) in
-                        izip!(&sums, row.chunks_mut(width), self.scales.chunks(width), self.bias.chunks(width))
-                    {
-                        let sums = &sums[index * row.len()..];
-                        vectorised(
-                            #[inline(always)]
-                            || {
-                                izip!(row, sums, scales, bias).for_each(|(value, &sum, scale, bias)| {
-                                    *value = sum as f32 * row_scale * scale + bias
-                                })
-                            },
-                        );
-                    }
-                    finish_row(index, row);
-                },
-            );
-        };
-        match finish {
-            Finish::Plain => rescale(&|_, _| ()),
-            Finish::Gelu => rescale(&|_, row| Gelu {}.map_mut(row)),
+        let values = match finish {
+            Finish::Plain => self.rescale(&sums, &row_scales, |_, _| ()),
+            Finish::Gelu => self.rescale(&sums, &row_scales, |_, row| Gelu {}.map_mut(row)),
             Finish::AddAndNorm(residual, norm) => {
                 let (weight, bias) = (norm.weight.to_vec1()?, norm.bias.to_vec1()?);
+                let finish_row = |row: &mut [f32], residual: &[f32]| {
+                    vectorised(
+                        #[inline(always)]
+                        || add_and_norm(row, residual, &weight, &bias, norm),
+                    )
+                };
                 with_values(residual, |residual| {
-                    rescale(&|index, row| {
-                        vectorised(
-                            #[inline(always)]
-                            || add_and_norm(row, &residual[index * outputs..], &weight, &bias, norm),
-                        )
-                    });
-                })?;
+                    self.rescale(&sums, &row_scales, |index, row| finish_row(row, &residual[index * outputs..]))
+                })?
             }
-        }
+        };
         Tensor::from_vec(values, (rows, outputs), &Device::Cpu)
     }
+
+    /// Joins the parts' sums into rows of floats, and finishes each while it is in the cache.
+    fn rescale(
+        &self,
+        sums: &[Vec<i32>],
+        row_scales: &[f32],
+        finish_row: impl Fn(usize, &mut [f32]) + Sync,
+    ) -> Vec<f32> {
+        let (outputs, width) = (self.bias.len(), self.parts[0].cols());
+        let size = row_scales.len() * outputs;
+        let mut values = Vec::with_capacity(size);
+        let rows = values.spare_capacity_mut()[..size].par_chunks_mut(outputs).enumerate();
+        rows.with_min_len(8).for_each(|(index, row)| {
+            let parts = izip!(sums, row.chunks_mut(width), self.scales.chunks(width), self.bias.chunks(width));
+            for (sums, row, scales, bias) in parts {
+                let sums = &sums[index * row.len()..];
+                vectorised(
+                    #[inline(always)]
+                    || rescale_sums(row, sums, row_scales[index], scales, bias),
+                );
+            }
+            // SAFETY: the parts have written the whole row.
+            finish_row(index, unsafe { row.assume_init_mut() });
+        });
+        // SAFETY: every row has been written.
+        unsafe { values.set_len(size) };
+        values
+    }
+}
+
+/// The levels, and each row's scale and zero point.
+fn quantise(values: &[f32], width: usize) -> (Vec<u8>, Vec<f32>, Vec<u8>) {
+    let mut levels = Vec::with_capacity(values.len());
+    let rows = values.par_chunks(width).zip(levels.spare_capacity_mut().par_chunks_mut(width)).with_min_len(16);
+    let (scales, zero_points) = rows
+        .map(|(row, levels)| {
+            vectorised(
+                #[inline(always)]
+                || quantise_row(row, levels),
+            )
+        })
+        .unzip();
+    // SAFETY: `quantise_row` has written every row.
+    unsafe { levels.set_len(values.len()) };
+    (levels, scales, zero_points)
 }
 
 fn multiply(levels: Matrix<u8>, zero_points: &[u8], weights: &PackedBMatrix<i8>) -> Result<Vec<i32>> {
@@ -136,6 +141,14 @@ fn multiply(levels: Matrix<u8>, zero_points: &[u8], weights: &PackedBMatrix<i8>)
     // SAFETY: a product that succeeds has written all of its output.
     unsafe { sums.set_len(size) };
     Ok(sums)
+}
+
+#[inline(always)]
+fn rescale_sums(row: &mut [MaybeUninit<f32>], sums: &[i32], row_scale: f32, scales: &[f32], bias: &[f32]) {
+    let (sums, scales, bias) = (&sums[..row.len()], &scales[..row.len()], &bias[..row.len()]);
+    for index in 0..row.len() {
+        row[index].write(sums[index] as f32 * row_scale * scales[index] + bias[index]);
+    }
 }
 
 #[inline(always)]

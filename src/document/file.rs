@@ -1,5 +1,6 @@
 //! Reading a text file, and replacing it so that it is always wholly old or wholly new.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -34,7 +35,7 @@ pub enum SaveError {
     ChangedOnDisk,
     #[error("{encoding} has no “{character}”")]
     Unencodable { character: char, encoding: &'static str },
-    #[error("Motjuste only replaces text files, and {0}")]
+    #[error("Motjuste writes only text files, and {0}")]
     NotText(String),
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -55,15 +56,17 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
+fn refuse_format(extension: &OsStr) -> Result<()> {
+    match OTHER_FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.0)) {
+        Some((_, name, hint)) => bail!("it is {name}. {hint}"),
+        None => Ok(()),
+    }
+}
+
 pub fn read(path: &Path) -> Result<(Contents, Checksum)> {
-    let refuse_format =
-        |extension: &str| match OTHER_FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.0)) {
-            Some((_, name, hint)) => bail!("it is {name}. {hint}"),
-            None => Ok(()),
-        };
-    refuse_format(&path.extension().unwrap_or_default().to_string_lossy())?;
+    refuse_format(path.extension().unwrap_or_default())?;
     let bytes = read_bytes(path)?;
-    refuse_format(infer::get(&bytes).map_or("", |kind| kind.extension()))?;
+    refuse_format(infer::get(&bytes).map_or("", |kind| kind.extension()).as_ref())?;
     Ok((Contents::decode(&bytes)?, checksum(&bytes)))
 }
 
@@ -71,6 +74,9 @@ pub fn read(path: &Path) -> Result<(Contents, Checksum)> {
 pub fn write(path: &Path, bytes: &[u8], keep_copy: impl FnOnce() -> io::Result<()>) -> Result<(), SaveError> {
     let path = through_links(path);
     if !path.exists() {
+        // Text under such a name would open in no program.
+        refuse_format(path.extension().unwrap_or_default())
+            .map_err(|_| SaveError::NotText("that name is for another format".into()))?;
         return Ok(replace(AtomicWriteFile::open(&path)?, bytes)?);
     }
     read(&path).map_err(|error| SaveError::NotText(error.to_string()))?;

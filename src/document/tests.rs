@@ -129,6 +129,7 @@ fn other_formats_are_refused_by_name_and_never_overwritten() {
         assert!(matches!(Document::untitled("x").save(&desk.path(name), &desk.recovery), Err(SaveError::NotText(_))));
         assert_eq!(fs::read(desk.path(name)).unwrap(), bytes);
     }
+    assert!(matches!(Document::untitled("x").save(&desk.path("new.docx"), &desk.recovery), Err(SaveError::NotText(_))));
 }
 
 #[cfg(unix)]
