@@ -18,7 +18,8 @@ pub struct SharedSense {
 
 impl Neighbourhood {
     pub fn shared_sense(&self, lemma: &str) -> SharedSense {
-        let Some(id) = lexicon::find(lemma) else { return SharedSense::default() };
+        // WordNet's senses of "through" or "but" are not those of the function word.
+        let Some(id) = lexicon::find(lemma).filter(|_| self.pos.is_some()) else { return SharedSense::default() };
         let other = lexicon::entry(id);
         let is_ours = |word: &WordId| self.in_moby(*word) || self.senses.iter().any(|sense| sense.words.contains(word));
         let senses = other.senses_as(self.pos).enumerate().map(|(index, sense)| {

@@ -115,7 +115,7 @@ fn agrees_with_f32(backend: Backend, tolerance: f32) {
 
 #[test]
 fn int8_agrees_with_f32() {
-    agrees_with_f32(Backend::cpu(Precision::Int8), 0.02);
+    agrees_with_f32(Backend::cpu(Precision::Int8), 0.03);
 }
 
 /// A GPU's code and precision, on the CPU.

@@ -2,8 +2,8 @@
 
 use std::cell::LazyCell;
 
-use eframe::egui::text::LayoutJob;
-use eframe::egui::{Label, ScrollArea, TextFormat, Ui};
+use eframe::egui::text::{CCursor, LayoutJob};
+use eframe::egui::{ScrollArea, TextFormat, Ui};
 
 use crate::app::command::Command;
 use crate::app::selection::Selection;
@@ -14,6 +14,8 @@ use crate::suggest::Substitute;
 pub const HEIGHT: f32 = 160.0;
 
 pub struct Preview {
+    /// The last one shown.
+    sentence: String,
     dictionary: LazyCell<Option<Dictionary>>,
     /// The last one looked up, by lemma and sense.
     definition: Option<((String, Pos, usize), Option<String>)>,
@@ -21,7 +23,7 @@ pub struct Preview {
 
 impl Default for Preview {
     fn default() -> Self {
-        Self { dictionary: LazyCell::new(Dictionary::find), definition: None }
+        Self { sentence: String::new(), dictionary: LazyCell::new(Dictionary::find), definition: None }
     }
 }
 
@@ -43,7 +45,15 @@ impl Preview {
             .max_height(ui.available_height() - 30.0)
             .auto_shrink(false)
             .show(ui, |ui| {
-                ui.add(Label::new(job).wrap());
+                job.wrap.max_width = ui.available_width();
+                let galley = ui.painter().layout_job(job);
+                let word = galley.pos_from_cursor(CCursor::new(sentence[..new.start].chars().count()));
+                let corner = ui.label(galley).rect.min;
+                // A long sentence opens at the word.
+                if self.sentence != sentence {
+                    ui.scroll_to_rect(word.translate(corner.to_vec2()).expand(21.0), None);
+                    self.sentence = sentence;
+                }
                 self.define(row).map(|definition| ui.label(note(format!("{}: {definition}", row.lemma))));
             });
         ui.horizontal(|ui| {
