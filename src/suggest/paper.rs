@@ -3,6 +3,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::slot::Proposal;
 use super::{DEFAULT_ALPHA, Method, Origin, Question, Scope, Slot, Substitute, Word, matches};
@@ -34,9 +35,13 @@ fn rank_from(slot: &Slot, word: &Word, question: &Question, blurred: Input) -> R
 
     let pieces: Vec<_> = candidates.iter().map(|(text, _)| slot.bert.vocabulary.pieces(text)).try_collect()?;
     let attention = slot.attention()?;
-    let batches = pieces.chunks((ROWS_PER_PASS / slot.reading.tokens.len()).max(1));
-    let similarities: Vec<Tensor> =
-        batches.map(|batch| position_cosines(slot, batch, &rerun(slot, batch)?)).try_collect()?;
+    let batches = pieces.par_chunks((ROWS_PER_PASS / slot.reading.tokens.len()).max(1));
+    // Two passes at a time fill the pauses between each other's steps. Long sentences have few, and need the memory.
+    let lanes = if slot.reading.tokens.len() <= ROWS_PER_PASS / 2 { 2 } else { 1 };
+    let lane_length = (batches.len() / lanes).max(1);
+    let similarities =
+        batches.with_min_len(lane_length).map(|batch| position_cosines(slot, batch, &rerun(slot, batch)?));
+    let similarities: Vec<Tensor> = similarities.collect::<Result<_>>()?;
     let similarities: Vec<Vec<f32>> =
         if pieces.is_empty() { Vec::new() } else { Tensor::cat(&similarities, 0)?.to_vec2()? };
     let rows = candidates.into_iter().zip(pieces).zip(similarities).map(|(((text, origin), pieces), cosines)| {

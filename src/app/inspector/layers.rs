@@ -29,10 +29,13 @@ pub fn fixed<'a>(plot: Plot<'a>, palette: &Palette) -> Plot<'a> {
 pub fn show(ui: &mut Ui, word: &str, explanation: &Explanation, overview: &Overview) {
     let height = (ui.clip_rect().height() - 48.0).max(120.0);
     ui.columns(2, |columns| {
-        columns[0].label(note(format!("Cosine of “{word}” with the word, from the static embedding (0) up")));
+        let caption = |ui: &mut Ui, text| ui.vertical(|ui| ui.label(note(text)));
+        caption(&mut columns[0], format!("Cosine of “{word}” with the word, from the static embedding (0) up"));
         similarity(&mut columns[0], &explanation.similarity_by_depth, height);
-        columns[1]
-            .label(note(format!("Mean attention to the word, by layer and head. Full colour is {FULL_ATTENTION}")));
+        caption(
+            &mut columns[1],
+            format!("Mean attention to the word, by layer and head. Full colour is {FULL_ATTENTION}"),
+        );
         attention_map(&mut columns[1], &overview.attention, height);
     });
 }
@@ -43,8 +46,9 @@ fn similarity(ui: &mut Ui, cosines: &[f32], height: f32) {
     let plot =
         fixed(Plot::new("depths"), palette).height(height).include_y(0.0).include_y(1.0).x_axis_label(note("layer"));
     let plot = plot
-        .x_grid_spacer(uniform_grid_spacer(|_| [4.0, 12.0, 24.0]))
+        .x_grid_spacer(uniform_grid_spacer(|_| [2.0, 6.0, 12.0]))
         .y_grid_spacer(uniform_grid_spacer(|_| [0.25, 0.5, 1.0]));
+    let plot = plot.y_axis_formatter(|mark, _| mark.value.to_string());
     let shown = plot.show(ui, |plot| {
         plot.line(Line::new("", points.clone()).color(palette.validation).width(2.0));
         plot.points(Points::new("", points).color(palette.validation).radius(3.0));

@@ -1,7 +1,7 @@
 //! Proposal against validation, linked with the list.
 
 use eframe::egui::{Align2, CursorIcon, FontId, Pos2, Rect, RichText, Role, Ui, WidgetInfo, vec2};
-use egui_plot::{Plot, PlotPoint, Points};
+use egui_plot::{Plot, PlotPoint, Points, uniform_grid_spacer};
 use itertools::Itertools;
 
 use crate::app::selection::{Order, Selection};
@@ -24,6 +24,10 @@ pub fn show(ui: &mut Ui, selection: &mut Selection, order: &mut Order) {
     let plot = Plot::new("scores")
         .x_axis_label(note("proposal: fits here"))
         .y_axis_label(note("validation: keeps the meaning"));
+    // About four whole numbers along the axis.
+    let plot = plot.x_grid_spacer(uniform_grid_spacer(|axis| {
+        [1.0, 2.0, 4.0].map(|times| times * ((axis.bounds.1 - axis.bounds.0) / 4.0).ceil())
+    }));
     let shown = super::layers::fixed(plot, palette).set_margin_fraction(vec2(0.1, 0.1)).show(ui, |plot| {
         for (index, (row, &point)) in rows.iter().zip(&points).enumerate() {
             let is_weak = selection.ranking.as_ref().and_then(|ranking| ranking.is_confident(row)) == Some(false);
