@@ -11,9 +11,15 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, Event, Key, Modifiers};
 use itertools::Itertools;
 use motjuste::app::{App, Launch};
+use motjuste::process;
 use serde_json::{Value, json};
 
+#[global_allocator]
+static ALLOCATOR: process::Allocator = process::Allocator;
+
 fn main() {
+    // SAFETY: no other thread has started.
+    unsafe { process::prepare() };
     let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench").collect_vec();
     let Some((path, parts)) = arguments.split_first() else {
         return println!("Give a file of requests: cargo bench -- CLICKS.jsonl");

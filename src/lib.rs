@@ -11,7 +11,7 @@
 //! # anyhow::Ok(())
 //! ```
 
-// The programs and the benchmark need these three. They are no part of the library's interface.
+// The programs and the benchmark need these four. They are no part of the library's interface.
 #[doc(hidden)]
 pub mod app;
 #[doc(hidden)]
@@ -19,6 +19,8 @@ pub mod cli;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
+#[doc(hidden)]
+pub mod process;
 
 mod bert;
 mod document;
@@ -34,8 +36,7 @@ mod worker;
 
 use folders::Folders;
 pub use models::DEFAULT_MODEL;
-#[doc(hidden)]
-pub use models::ignore_stored_token;
+
 pub use suggest::{Answer, Row};
 pub use suggester::Suggester;
 pub use text::{Edit, Format};

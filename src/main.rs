@@ -8,16 +8,14 @@ use anyhow::Result;
 use clap::Parser;
 use motjuste::app::{self, Launch};
 use motjuste::cli::Arguments;
+use motjuste::process;
+
+#[global_allocator]
+static ALLOCATOR: process::Allocator = process::Allocator;
 
 fn main() -> ExitCode {
     // SAFETY: no other thread has started.
-    unsafe { motjuste::ignore_stored_token() };
-    // With an arena for each thread, freed memory piles up: 100 MB more on 16 cores.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it only sets a number, before any other thread allocates.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1)
-    };
+    unsafe { process::prepare() };
     #[cfg(windows)]
     // SAFETY: it takes no pointer. It fails, harmlessly, unless a console started us.
     unsafe {

@@ -5,15 +5,21 @@
 use std::ops::Range;
 
 use candle_core::{D, DType, Device, Result, Tensor};
+use itertools::chain;
 use rayon::prelude::*;
-use rten_simd::SimdUnaryOp;
-use rten_vecmath::Exp;
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_vecmath::{Exp, MaxNum};
 
-use super::vectors::{dot, vectorised, with_values};
+use super::vectors::{Lanes, lane_products, total, vectorised, with_values};
 use super::{Arithmetic, Backend};
 
 /// This many rows go through each head together, while its keys and values are in the cache.
 const BLOCK_ROWS: usize = 8;
+/// That of all Google's BERT models.
+const HEAD_SIZE: usize = 64;
+
+/// One head's query, key or value.
+type Head = [f32; HEAD_SIZE];
 
 /// What one row attends to.
 #[derive(Clone)]
@@ -22,17 +28,24 @@ pub struct View {
     pub own: Range<usize>,
 }
 
+/// The heads of one shard.
+#[derive(Clone, Copy)]
+pub struct Heads {
+    pub count: usize,
+    pub size: usize,
+}
+
 pub enum Attention {
     /// Visits only the keys that a row sees: the fastest way on a CPU.
-    Sparse { views: Vec<View>, heads: usize },
+    Sparse(Vec<View>),
     /// Scores every pair of rows and masks most of them: the fastest way on a GPU.
     Dense { mask: Tensor, heads: usize },
 }
 
 impl Attention {
-    pub fn new(views: Vec<View>, kept_rows: usize, heads: usize, backend: &Backend) -> Result<Self> {
-        if backend.arithmetic == Arithmetic::Int8 {
-            return Ok(Self::Sparse { views, heads });
+    pub fn new(views: Vec<View>, kept_rows: usize, heads: Heads, backend: &Backend) -> Result<Self> {
+        if backend.arithmetic == Arithmetic::Int8 && heads.size == HEAD_SIZE {
+            return Ok(Self::Sparse(views));
         }
         let keys = kept_rows + views.len();
         let mut mask = vec![f32::NEG_INFINITY; views.len() * keys];
@@ -41,7 +54,7 @@ impl Attention {
             row[kept_rows..][view.own.clone()].fill(0.0);
         }
         let mask = Tensor::from_vec(mask, (views.len(), keys), &backend.device)?.to_dtype(backend.dtype())?;
-        Ok(Self::Dense { mask, heads })
+        Ok(Self::Dense { mask, heads: heads.count })
     }
 
     pub fn forward(&self, own: &Tensor, kept: Option<&Tensor>) -> Result<Tensor> {
@@ -52,29 +65,10 @@ impl Attention {
                 let weights = candle_nn::ops::softmax_last_dim(&scores(own, &all, *heads)?.broadcast_add(mask)?)?;
                 weights.matmul(&by_head(&all, 2, *heads)?)?.transpose(0, 1)?.reshape((rows, width))
             }
-            Self::Sparse { views, heads } => {
-                let mut output = vec![0.0; rows * width];
-                let mut attend = |own: &[f32], kept: &[f32]| {
-                    let part = |values, rows: &Range<usize>| {
-                        <[f32]>::chunks_exact(values, 3 * width).skip(rows.start).take(rows.len())
-                    };
-                    let seen = |view: &View| {
-                        part(kept, &view.kept[0]).chain(part(kept, &view.kept[1])).chain(part(own, &view.own)).collect()
-                    };
-                    let blocks = output
-                        .par_chunks_mut(BLOCK_ROWS * width)
-                        .zip(views.par_chunks(BLOCK_ROWS))
-                        .zip(own.par_chunks(BLOCK_ROWS * 3 * width));
-                    blocks.for_each(|((output, views), asking)| {
-                        let seen: Vec<Vec<&[f32]>> = views.iter().map(seen).collect();
-                        vectorised(
-                            #[inline(always)]
-                            || attend_block(asking, &seen, *heads, output),
-                        );
-                    });
-                };
-                with_values(own, |own_values| with_values(kept.unwrap_or(own), |kept| attend(own_values, kept)))??;
-                Tensor::from_vec(output, (rows, width), &Device::Cpu)
+            Self::Sparse(views) => {
+                let attend = |own: &[f32], kept: &[f32]| attend_all(views, own.as_chunks().0, kept.as_chunks().0);
+                let output = with_values(own, |asking| with_values(kept.unwrap_or(own), |kept| attend(asking, kept)))??;
+                Tensor::from_vec(output.into_flattened(), (rows, width), &Device::Cpu)
             }
         }
     }
@@ -96,56 +90,60 @@ fn by_head(rows: &Tensor, part: usize, heads: usize) -> Result<Tensor> {
     rows.reshape((rows.dim(0)?, 3 * heads, ()))?.narrow(1, part * heads, heads)?.transpose(0, 1)?.contiguous()
 }
 
+fn attend_all(views: &[View], own: &[Head], kept: &[Head]) -> Vec<Head> {
+    let heads = own.len() / views.len() / 3;
+    let rows = |all, rows: &Range<usize>| <[Head]>::chunks_exact(all, 3 * heads).skip(rows.start).take(rows.len());
+    let seen =
+        |view: &View| chain!(rows(kept, &view.kept[0]), rows(kept, &view.kept[1]), rows(own, &view.own)).collect();
+    let mut output = vec![[0.0; HEAD_SIZE]; own.len() / 3];
+    let blocks = (
+        output.par_chunks_mut(BLOCK_ROWS * heads),
+        own.par_chunks(BLOCK_ROWS * 3 * heads),
+        views.par_chunks(BLOCK_ROWS),
+    );
+    blocks.into_par_iter().for_each(|(output, asking, views)| {
+        let seen: Vec<_> = views.iter().map(seen).collect();
+        vectorised!(attend_block(asking, &seen, output));
+    });
+    output
+}
+
+/// `seen` has, for each row of `asking`, the rows that it attends to.
 #[inline(always)]
-fn attend_block(asking: &[f32], seen: &[Vec<&[f32]>], heads: usize, output: &mut [f32]) {
-    let width = output.len() / seen.len();
-    let size = width / heads;
-    let mut weights = Vec::new();
-    for start in (0..width).step_by(size) {
+fn attend_block(asking: &[Head], seen: &[Vec<&[Head]>], output: &mut [Head]) {
+    let heads = output.len() / seen.len();
+    let count = seen.iter().map(Vec::len).sum();
+    let (mut products, mut weights) = (vec![Lanes::default(); count], vec![0.0; count]);
+    for head in 0..heads {
+        let mut places = products.iter_mut();
         for (row, seen) in seen.iter().enumerate() {
-            weights.resize(seen.len(), 0.0);
-            weigh(&asking[3 * width * row + start..][..size], seen, width + start, &mut weights);
-            let values = 2 * width + start;
-            // Blocks of this size stay in registers for the whole sum.
-            let (blocks, rest) = output[width * row + start..][..size].as_chunks_mut::<64>();
-            for (index, block) in blocks.iter_mut().enumerate() {
-                let mut sum = [0.0; 64];
-                add_weighted(&mut sum, &weights, seen, values + 64 * index);
-                *block = sum;
-            }
-            if !rest.is_empty() {
-                add_weighted(rest, &weights, seen, values + size - rest.len());
+            let query = asking[3 * heads * row + head];
+            for (other, place) in seen.iter().zip(&mut places) {
+                *place = lane_products(&query, &other[heads + head]);
             }
         }
-    }
-}
+        let scale = (HEAD_SIZE as f32).sqrt().recip();
+        weights.iter_mut().zip(&products).for_each(|(weight, lanes)| *weight = scale * total(lanes));
 
-/// One head's attention weights, for the keys that start at `start` in each row.
-#[inline(always)]
-fn weigh(query: &[f32], seen: &[&[f32]], start: usize, weights: &mut [f32]) {
-    let scale = (query.len() as f32).sqrt().recip();
-    let mut largest = f32::MIN;
-    for (weight, row) in weights.iter_mut().zip(seen) {
-        // The usual size is spelt out so that its loop is unrolled.
-        *weight = scale
-            * if query.len() == 64 {
-                dot(&query[..64], &row[start..start + 64])
-            } else {
-                dot(query, &row[start..start + query.len()])
-            };
-        largest = if *weight > largest { *weight } else { largest };
-    }
-    weights.iter_mut().for_each(|weight| *weight -= largest);
-    Exp {}.map_mut(weights);
-    let share = weights.iter().sum::<f32>().recip();
-    weights.iter_mut().for_each(|weight| *weight *= share);
-}
+        let mut start = 0;
+        for seen in seen {
+            let scores = &mut weights[start..][..seen.len()];
+            let largest = MaxNum::new(scores).dispatch();
+            scores.iter_mut().for_each(|score| *score -= largest);
+            start += seen.len();
+        }
+        Exp {}.map_mut(&mut weights);
 
-#[inline(always)]
-fn add_weighted(sum: &mut [f32], weights: &[f32], rows: &[&[f32]], start: usize) {
-    for (weight, row) in weights.iter().zip(rows) {
-        let values = &row[start..start + sum.len()];
-        sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+        let mut weights = weights.iter();
+        for (row, seen) in seen.iter().enumerate() {
+            let (mut sum, mut whole) = ([0.0; HEAD_SIZE], 0.0);
+            for (other, weight) in seen.iter().zip(&mut weights) {
+                sum.iter_mut().zip(&other[2 * heads + head]).for_each(|(sum, value)| *sum += weight * value);
+                whole += weight;
+            }
+            let share = f32::recip(whole);
+            output[heads * row + head].iter_mut().zip(sum).for_each(|(output, sum)| *output = share * sum);
+        }
     }
 }
 
@@ -160,12 +158,11 @@ mod tests {
         let probe = View { kept: [0..2, 3..5], own: 0..2 };
         let alone = View { kept: [0..0, 0..0], own: 2..4 };
         let views = vec![probe.clone(), probe, alone.clone(), alone];
-        for size in [26, 64, 70] {
-            let (own, kept) = (noise(1, 4, 6 * size), noise(2, 5, 6 * size));
-            let run =
-                |precision| Attention::new(views.clone(), 5, 2, &Backend::cpu(precision))?.forward(&own, Some(&kept));
-            assert!(largest_difference(&run(Precision::Int8)?, &run(Precision::F32)?) < 1e-5);
-        }
+        let (own, kept, heads) =
+            (noise(1, 4, 6 * HEAD_SIZE), noise(2, 5, 6 * HEAD_SIZE), Heads { count: 2, size: HEAD_SIZE });
+        let run =
+            |precision| Attention::new(views.clone(), 5, heads, &Backend::cpu(precision))?.forward(&own, Some(&kept));
+        assert!(largest_difference(&run(Precision::Int8)?, &run(Precision::F32)?) < 1e-5);
         Ok(())
     }
 }

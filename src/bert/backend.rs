@@ -6,6 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use candle_core::{DType, Device, Tensor};
 use serde::{Deserialize, Serialize};
 
+use super::Config;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum DeviceChoice {
@@ -74,6 +76,12 @@ impl Backend {
     /// The type of the activations between layers.
     pub(super) fn dtype(&self) -> DType {
         if self.arithmetic == Arithmetic::F16 { DType::F16 } else { DType::F32 }
+    }
+
+    /// How many shards a block is cut into. Each is quantised alone, so the number can't depend on the machine.
+    pub(super) fn shards(&self, config: &Config) -> usize {
+        let divides = [config.num_attention_heads, config.intermediate_size].iter().all(|size| size.is_multiple_of(2));
+        if self.arithmetic == Arithmetic::Int8 && divides { 2 } else { 1 }
     }
 
     pub(super) fn place(&self, tensor: &Tensor) -> Result<Tensor> {

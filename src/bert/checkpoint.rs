@@ -94,6 +94,14 @@ impl Checkpoint {
             .with_context(|| format!("it is not a BERT masked-word checkpoint: {name} is missing"))
     }
 
+    /// A linear layer's weight, with a row for each output, and its bias.
+    pub fn dense(&self, name: &str, inputs: usize, outputs: usize) -> Result<(Tensor, Tensor)> {
+        Ok((
+            self.tensor(&format!("{name}.weight"), &[outputs, inputs])?,
+            self.tensor(&format!("{name}.bias"), &[outputs])?,
+        ))
+    }
+
     pub fn word_table(&self) -> Result<Tensor> {
         self.tensor("bert.embeddings.word_embeddings.weight", &[self.config.vocab_size, self.config.hidden_size])
     }

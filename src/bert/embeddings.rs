@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use candle_core::quantized::{GgmlDType, QMatMul, QTensor};
 use candle_core::{DType, Tensor};
 use itertools::Itertools;
 
-use super::linear::Norm;
+use super::norm::Norm;
 use super::states::pool;
 use super::{Arithmetic, Backend, Checkpoint, TokenId};
 
@@ -40,7 +41,7 @@ impl Sequence {
 }
 
 pub struct Embeddings {
-    words: Tensor,
+    words: QMatMul,
     positions: Tensor,
     segments: Tensor,
     norm: Norm,
@@ -53,11 +54,13 @@ impl Embeddings {
             backend.place(&checkpoint.tensor(&format!("bert.embeddings.{name}.weight"), &[rows, config.hidden_size])?)
         };
         Ok(Self {
-            // Half precision saves 47 MB in bert-base, and is finer than the int8 that follows.
-            words: if backend.arithmetic == Arithmetic::Int8 {
-                words.to_dtype(DType::F16)?
+            // Eight bits save 69 MB in bert-base, and are finer than the arithmetic that follows.
+            words: if backend.arithmetic == Arithmetic::Int8
+                && config.hidden_size.is_multiple_of(GgmlDType::Q8_0.block_size())
+            {
+                QMatMul::QTensor(QTensor::quantize(words, GgmlDType::Q8_0)?.into())
             } else {
-                backend.place(words)?
+                QMatMul::Tensor(backend.place(words)?)
             },
             positions: table("position_embeddings", config.max_position_embeddings)?,
             segments: table("token_type_embeddings", config.type_vocab_size)?,
@@ -67,7 +70,7 @@ impl Embeddings {
 
     /// The mean embedding of each word's pieces: `[words, width]` in f32.
     pub fn of_words(&self, words: &[&[TokenId]]) -> Result<Tensor> {
-        let pieces = self.rows(&self.words, words.concat())?.to_dtype(DType::F32)?;
+        let pieces = self.of_tokens(words.concat())?.to_dtype(DType::F32)?;
         let mut start = 0;
         let spans = words.iter().map(|word| {
             start += word.len();
@@ -78,9 +81,9 @@ impl Embeddings {
 
     /// A word's mean embedding, with some dimensions zeroed.
     pub fn blurred(&self, pieces: &[TokenId], zeroed: &[usize]) -> Result<Input> {
-        let mut kept = vec![1f32; self.words.dim(1)?];
+        let mut kept = vec![1f32; self.positions.dim(1)?];
         zeroed.iter().for_each(|&dimension| kept[dimension] = 0.0);
-        let blurred = self.of_words(&[pieces])?.broadcast_mul(&Tensor::new(kept, self.words.device())?)?;
+        let blurred = self.of_words(&[pieces])?.broadcast_mul(&Tensor::new(kept, self.positions.device())?)?;
         Ok(Input::Vector(blurred.to_dtype(self.positions.dtype())?))
     }
 
@@ -106,12 +109,16 @@ impl Embeddings {
                 segments.push(usize::from(sequence.second_segment).min(last_segment) as u32);
             }
         }
-        vectors.insert(0, self.rows(&self.words, words)?);
-        let words = self.rows(&Tensor::cat(&vectors, 0)?, order)?;
-        self.norm.forward(&((words + self.rows(&self.segments, segments)?)? + self.rows(&self.positions, positions)?)?)
+        vectors.insert(0, self.of_tokens(words)?);
+        let words = rows(&Tensor::cat(&vectors, 0)?, order)?;
+        self.norm.forward(&words, &[rows(&self.segments, segments)?, rows(&self.positions, positions)?])
     }
 
-    fn rows(&self, table: &Tensor, indices: Vec<u32>) -> Result<Tensor> {
-        Ok(table.index_select(&Tensor::new(indices, table.device())?, 0)?.to_dtype(self.positions.dtype())?)
+    fn of_tokens(&self, tokens: Vec<TokenId>) -> Result<Tensor> {
+        Ok(self.words.embedding(&Tensor::new(tokens, self.positions.device())?)?)
     }
+}
+
+fn rows(table: &Tensor, indices: Vec<u32>) -> Result<Tensor> {
+    Ok(table.index_select(&Tensor::new(indices, table.device())?, 0)?)
 }

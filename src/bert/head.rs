@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Exp, Sum, SumSquare};
 
-use super::linear::{Finish, Linear, Norm};
+use super::linear::{Activation, Linear};
+use super::norm::Norm;
 use super::states::pool;
 use super::vectors::with_values;
 use super::{Backend, Checkpoint};
@@ -28,8 +29,9 @@ impl WordHead {
         let (tokens, width) = word_table.dims2()?;
         let untied = checkpoint.optional("cls.predictions.decoder.weight", &[tokens, width])?;
         let decoder = untied.as_ref().unwrap_or(word_table);
+        let (weight, bias) = checkpoint.dense("cls.predictions.transform.dense", width, width)?;
         Ok(Self {
-            transform: Linear::load(checkpoint, &["cls.predictions.transform.dense".into()], width, width, backend)?,
+            transform: Linear::new(&weight, &bias, backend)?,
             norm: Norm::load(checkpoint, "cls.predictions.transform", backend)?,
             decoder: Linear::new(decoder, &Tensor::zeros(tokens, DType::F32, &Device::Cpu)?, backend)?,
             bias: checkpoint.tensor("cls.predictions.bias", &[tokens])?.to_vec1()?,
@@ -51,7 +53,7 @@ impl WordHead {
         let direction = embedding.broadcast_div(&embedding.sqr()?.sum_all()?.sqrt()?)?;
         let queries = Tensor::cat(&[&direction, &pool(&self.transformed(top)?, groups)?], 0)?.to_dtype(self.dtype)?;
         let mut logits: Vec<Vec<f32>> =
-            self.decoder.forward(&queries, Finish::Plain)?.to_dtype(DType::F32)?.to_vec2()?;
+            self.decoder.forward(&queries, Activation::None)?.to_dtype(DType::F32)?.to_vec2()?;
         let cosines = logits.remove(0).iter().zip(&self.lengths).map(|(dot, length)| dot / length).collect();
         for row in &mut logits {
             row.iter_mut().zip(&self.bias).for_each(|(logit, bias)| *logit += bias);
@@ -65,7 +67,7 @@ impl WordHead {
     }
 
     fn transformed(&self, top: &Tensor) -> Result<Tensor> {
-        self.norm.forward(&self.transform.forward(&top.to_dtype(self.dtype)?, Finish::Gelu)?)
+        self.norm.forward(&self.transform.forward(&top.to_dtype(self.dtype)?, Activation::Gelu)?, &[])
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod attention;
 mod backend;
+mod block;
 mod checkpoint;
 mod embeddings;
 mod encoder;
 mod head;
 mod int8;
 mod linear;
+mod norm;
 mod states;
 mod vectors;
 mod vocabulary;
@@ -44,8 +46,11 @@ impl Bert {
                 || Vocabulary::load(folder),
                 || {
                     let table = checkpoint.word_table()?;
-                    let head = WordHead::load(&checkpoint, &table, &backend)?;
-                    anyhow::Ok((Embeddings::load(&checkpoint, &table, &backend)?, head))
+                    let (embeddings, head) = rayon::join(
+                        || Embeddings::load(&checkpoint, &table, &backend),
+                        || WordHead::load(&checkpoint, &table, &backend),
+                    );
+                    anyhow::Ok((embeddings?, head?))
                 },
             );
             let (vocabulary, (embeddings, head)) = (vocabulary?, ends?);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use candle_core::{DType, Tensor};
+use rayon::prelude::*;
 
 pub struct States {
     /// `[rows, width]` for the embeddings, then for each layer.
@@ -74,11 +75,18 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `vectors` is `[depths, count, width]`.
-    pub fn new(vectors: &Tensor, anchors: usize) -> Result<Self> {
-        let vectors = vectors.contiguous()?;
-        let products = vectors.matmul(&vectors.narrow(1, 0, anchors)?.contiguous()?.t()?)?;
-        Ok(Self { products: products.to_vec3()?, squares: vectors.sqr()?.sum(2)?.to_vec2()? })
+    /// Each of `depths` is `[count, width]`, and is compared as `view` gives it.
+    pub fn new(
+        depths: &[Tensor],
+        anchors: usize,
+        view: impl Fn(&Tensor) -> candle_core::Result<Tensor> + Sync,
+    ) -> Result<Self> {
+        let of_depth = |vectors| {
+            let vectors = view(vectors)?;
+            Ok((vectors.matmul(&vectors.narrow(0, 0, anchors)?.t()?)?, vectors.sqr()?.sum(1)?))
+        };
+        let (products, squares): (Vec<_>, Vec<_>) = depths.par_iter().map(of_depth).collect::<Result<_>>()?;
+        Ok(Self { products: Tensor::stack(&products, 0)?.to_vec3()?, squares: Tensor::stack(&squares, 0)?.to_vec2()? })
     }
 
     /// The cosine of a vector with an anchor, each joined over `depths`.

@@ -1,10 +1,26 @@
-//! Arithmetic on plain slices, for the CPU. Sums run in eight lanes everywhere, so that all CPUs round alike.
+//! Arithmetic on plain slices, for the CPU. Sums run in sixteen lanes everywhere, so that all CPUs round alike.
 
 use candle_core::{CpuStorage, Layout, Result, Storage, Tensor, bail};
 use rten_simd::{Isa, SimdOp};
 
-/// Runs `work`, which must be inlined, as compiled for the widest vectors that this CPU has.
-pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub const LANES: usize = 16;
+pub type Lanes = [f32; LANES];
+
+/// Less than this is not worth handing to another core.
+pub const ROWS_PER_JOB: usize = 16;
+
+/// Makes a call, which must be inlined, as compiled for the widest vectors that this CPU has.
+macro_rules! vectorised {
+    ($call:expr) => {
+        $crate::bert::vectors::dispatch(
+            #[inline(always)]
+            || $call,
+        )
+    };
+}
+pub(super) use vectorised;
+
+pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     struct Work<F>(F);
     impl<T, F: FnOnce() -> T> SimdOp for Work<F> {
         type Output = T;
@@ -25,31 +41,21 @@ pub fn with_values<T>(tensor: &Tensor, read: impl FnOnce(&[f32]) -> T) -> Result
     }
 }
 
+/// A dot product, but for its [`total`]. The length is a multiple of [`LANES`].
 #[inline(always)]
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut lanes = [0.0; 8];
-    for (a, b) in a_blocks.iter().zip(b_blocks) {
-        for lane in 0..8 {
+pub fn lane_products(a: &[f32], b: &[f32]) -> Lanes {
+    let mut lanes = Lanes::default();
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
             lanes[lane] += a[lane] * b[lane];
         }
     }
-    total(lanes) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    lanes
 }
 
-#[inline(always)]
-pub fn sum(values: &[f32]) -> f32 {
-    let (blocks, rest) = values.as_chunks::<8>();
-    let mut lanes = [0.0; 8];
-    for block in blocks {
-        for lane in 0..8 {
-            lanes[lane] += block[lane];
-        }
-    }
-    total(lanes) + rest.iter().sum::<f32>()
-}
-
-#[inline(always)]
-fn total(lanes: [f32; 8]) -> f32 {
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+/// If this were inlined, the compiler would narrow the sums that lead to it.
+#[inline(never)]
+pub fn total(lanes: &Lanes) -> f32 {
+    let quarter = |lane: usize| (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 4] + lanes[lane + 12]);
+    (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
 }

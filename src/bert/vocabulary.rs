@@ -48,6 +48,10 @@ impl Vocabulary {
 
     /// Like [`Self::encode`], but never empty, so that it can fill a slot.
     pub fn pieces(&self, word: &str) -> Result<Vec<TokenId>> {
+        // Most candidates are whole tokens, which no tokenizer would change.
+        if let Some(token) = self.id(word).filter(|_| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+            return Ok(vec![token]);
+        }
         let pieces = self.encode(word)?;
         Ok(if pieces.is_empty() { vec![self.unknown] } else { pieces })
     }

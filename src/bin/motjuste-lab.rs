@@ -1,5 +1,10 @@
+use motjuste::process;
+
+#[global_allocator]
+static ALLOCATOR: process::Allocator = process::Allocator;
+
 fn main() -> anyhow::Result<()> {
     // SAFETY: no other thread has started.
-    unsafe { motjuste::ignore_stored_token() };
+    unsafe { process::prepare() };
     motjuste::lab::run()
 }

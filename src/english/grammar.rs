@@ -98,14 +98,20 @@ const OTHER_FUNCTION_WORDS: &str = "a an the this that these those some any each
 
 /// Prepositions, and the particles of phrasal verbs.
 pub fn is_preposition(word: &str) -> bool {
-    PREPOSITIONS.split(' ').any(|known| known == word)
+    is_listed(PREPOSITIONS, word)
 }
 
 pub fn is_function_word(word: &str) -> bool {
-    is_preposition(word) || OTHER_FUNCTION_WORDS.split(' ').any(|known| known == word)
+    is_preposition(word) || is_listed(OTHER_FUNCTION_WORDS, word)
 }
 
 /// Articles, possessives and object pronouns.
 pub fn opens_object(word: &str) -> bool {
-    "a an the my your his her its our their me him us them it".split(' ').any(|known| known == word)
+    is_listed("a an the my your his her its our their me him us them it", word)
+}
+
+/// Whether `word` is one of those that spaces separate in `list`.
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    // The search for a substring is much the faster, and seldom succeeds.
+    list.contains(word) && list.split(' ').any(|known| known == word)
 }

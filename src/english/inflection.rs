@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::grammar::is_listed;
 use super::irregular::{irregular, is_also_regular};
 use super::{Form, Pos, is_preposition, lemma_as, lexicon};
 use crate::text::Span;
@@ -72,7 +73,7 @@ pub fn has_plural(lemma: &str) -> bool {
 
 fn plural(noun: &str) -> Option<String> {
     let is_plural_already = !noun.ends_with("ss") && lemma_as(noun, Form::Plural).is_some_and(|lemma| lemma != noun);
-    if is_plural_already || SAME_IN_PLURAL.split(' ').any(|same| same == noun) {
+    if is_plural_already || is_listed(SAME_IN_PLURAL, noun) {
         return Some(noun.to_owned());
     }
     let listed = lexicon::lookup(noun).and_then(|entry| entry.plural).map(|id| lexicon::spelling(id).to_owned());

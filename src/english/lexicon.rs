@@ -115,7 +115,7 @@ impl Table<'static> {
 
 pub fn find(word: &str) -> Option<WordId> {
     let table = &TABLES.entries;
-    let index = table.offsets().binary_search_by(|&offset| table.record::<&str>(offset).cmp(word)).ok()?;
+    let index = table.offsets().binary_search_by(|&offset| table.record::<&[u8]>(offset).cmp(word.as_bytes())).ok()?;
     Some(index as WordId)
 }
 

@@ -11,9 +11,9 @@ use super::benchmarks::{Benchmark, Item};
 use super::fit::{self, Row};
 use super::progress_bar;
 use super::wordnet::WordNet;
-use crate::bert::Bert;
+use crate::bert::{Bert, Reading};
 use crate::suggest::writer::{self, Candidate, SHORTLIST, Tagger, Trained};
-use crate::suggest::{Method, Options, Question, Scope, Slot, Word, interpret, tokenise};
+use crate::suggest::{Method, Options, Question, Scope, Slot, interpret, tokenise};
 
 /// The ranker also learns from some candidates past the shortlist, since writers may ask for any word.
 const VALIDATED: usize = 36;
@@ -45,16 +45,17 @@ impl Trainer<'_> {
         });
         let mut examples = examples.collect_vec();
 
-        self.for_each(&mut examples, &tagger, "Candidates", |slot, word, example| {
-            example.candidates = writer::gather(slot, word, &example.question)?.0;
+        self.for_each(&mut examples, "Candidates", |slot, example| {
+            example.candidates = writer::gather(slot, &example.question, &tagger)?.own;
             Ok(())
         })?;
         let shortlister = fit::SHORTLISTER.fit(&self.rows(&examples, "shortlister")?)?;
 
-        self.for_each(&mut examples, &tagger, "Validation", |slot, word, example| {
+        self.for_each(&mut examples, "Validation", |slot, example| {
             example.candidates = writer::shortlist(std::mem::take(&mut example.candidates), &shortlister, VALIDATED);
             let peers = example.candidates.len().min(SHORTLIST);
-            writer::validate(slot, word, &mut example.candidates, peers)
+            let word = interpret(slot, &example.question.passage, Some(&tagger))?;
+            writer::validate(slot, &word, &mut example.candidates, peers)
         })?;
         Ok(Trained { ranker: fit::RANKER.fit_calibrated(&self.rows(&examples, "ranker")?)?, shortlister, tagger })
     }
@@ -62,21 +63,18 @@ impl Trainer<'_> {
     fn for_each(
         &self,
         examples: &mut [Example],
-        tagger: &Tagger,
         label: &str,
-        work: impl Fn(&Slot, &Word, &mut Example) -> Result<()> + Sync,
+        work: impl Fn(&Slot, &mut Example) -> Result<()> + Sync,
     ) -> Result<()> {
         let bar = progress_bar(examples.len(), label);
         examples.par_chunk_by_mut(|a, b| a.item.text == b.item.text).try_for_each(|same_text| {
-            let mut reading: Option<crate::bert::Reading> = None;
+            let mut reading = Reading::of(Vec::new());
             for example in same_text {
                 let (tokens, span) = tokenise(self.bert, &example.question.passage, Method::Writer)?;
-                let current = match reading.take().filter(|reading| reading.tokens == tokens) {
-                    Some(current) => current,
-                    None => self.bert.encoder.read(&tokens, &|| false)?,
-                };
-                let slot = Slot { bert: self.bert, reading: reading.insert(current), span, stop: &|| false };
-                work(&slot, &interpret(&slot, &example.question.passage, Some(tagger))?, example)?;
+                if reading.tokens != tokens {
+                    reading = Reading::of(tokens);
+                }
+                work(&Slot { bert: self.bert, reading: &reading, span, stop: &|| false }, example)?;
                 bar.inc(1);
             }
             Ok(())

@@ -43,15 +43,6 @@ impl ProgressHandler for Reporter {
     }
 }
 
-/// Keeps hf-hub from sending a token that another program stored, which only this variable can do.
-///
-/// # Safety
-/// No other thread may be running.
-pub unsafe fn ignore_stored_token() {
-    // SAFETY: the caller promises that nothing else reads the environment.
-    unsafe { std::env::set_var("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1") };
-}
-
 pub(super) fn download(id: &str, folder: &Path, report: Report) -> Result<()> {
     let seconds = std::env::var("HF_HUB_DOWNLOAD_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
     let patience = Duration::from_secs(seconds.unwrap_or(PATIENCE_SECONDS));

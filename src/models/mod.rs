@@ -3,7 +3,7 @@
 mod download;
 mod store;
 
-pub use download::{Progress, ignore_stored_token};
+pub use download::Progress;
 pub use store::{Installed, Store};
 
 /// The hub name of `bert-base-uncased`.

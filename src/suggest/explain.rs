@@ -53,7 +53,7 @@ pub(super) fn overview(slot: &Slot, word: &Word, options: &Options) -> Result<Ov
             paper::proposed_words(slot, word, &proposal).map(|(token, text)| (text, proposal.scores[token as usize]));
         Baseline { name, target_probability: proposal.target_probability, words: words.take(BASELINE_WORDS).collect() }
     });
-    let by_token = slot.bert.encoder.attention_to(slot.reading, &slot.span, 0..slot.bert.config.num_hidden_layers)?;
+    let by_token = slot.attention_in(0..slot.bert.config.num_hidden_layers)?;
     let from_others = (by_token.sum(2)? - by_token.narrow(2, slot.span.start, slot.span.len())?.sum(2)?)?;
     let others = slot.reading.tokens.len() - slot.span.len();
     Ok(Overview { baselines: baselines.collect(), attention: (from_others / others as f64)?.to_vec2()? })
@@ -79,11 +79,12 @@ pub(super) fn explain(slot: &Slot, substitute: &str) -> Result<Explanation> {
     let tokens = tokens.collect_vec();
 
     let by_depth = |states: &crate::bert::States, pieces: &[u32]| {
-        let span = slot.span.start..slot.span.start + pieces.len();
+        let start = states.spans[0].start + slot.span.start;
+        let span = start..start + pieces.len();
         let layers = states.pooled(1..states.depths.len(), &[span])?.squeeze(1)?;
         anyhow::Ok(candle_core::Tensor::cat(&[embeddings.of_words(&[pieces])?, layers], 0)?.unsqueeze(0)?)
     };
     let similarity_by_depth =
-        cosines(&by_depth(&slot.reading.states, slot.pieces())?, &by_depth(&rerun, &candidate[0])?)?.to_vec1()?;
+        cosines(&by_depth(slot.states()?, slot.pieces())?, &by_depth(&rerun, &candidate[0])?)?.to_vec1()?;
     Ok(Explanation { exact_validation: tokens.iter().map(|share| share.product).sum(), tokens, similarity_by_depth })
 }

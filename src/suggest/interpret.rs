@@ -37,7 +37,7 @@ pub fn interpret(slot: &Slot, passage: &Passage, tagger: Option<&Tagger>) -> Res
         [start..start + length(first)?, end - length(last)?..end, end..end + 1]
     };
     let odds = match tagger {
-        Some(tagger) => tagger.tag(&slot.reading.states, &spans)?,
+        Some(tagger) => tagger.tag(slot.states()?, &spans)?,
         None => [first, last, "to"].map(|word| Odds::without_context(is_function_word(word))).into(),
     };
 

@@ -45,11 +45,13 @@ impl Engine {
     }
 
     pub fn rank(&mut self, question: &Question, stop: Stop) -> Result<Ranking> {
-        self.in_context(question, stop, |slot, word, writer| {
-            Ok(match writer {
-                Some(trained) => Ranking::new(Method::Writer, word.form, writer::rank(slot, word, question, trained)?),
-                None => Ranking::new(Method::Paper, word.form, paper::rank(slot, word, question)?),
-            })
+        self.in_slot(question, stop, |slot, trained| match trained {
+            Some(trained) if question.options.method == Method::Writer => writer::rank(slot, question, trained),
+            _ => paper::rank(
+                slot,
+                &interpret(slot, &question.passage, trained.map(|trained| &trained.tagger))?,
+                question,
+            ),
         })
     }
 
@@ -60,21 +62,21 @@ impl Engine {
         words: &[String],
         stop: Stop,
     ) -> Result<(Overview, Vec<Explanation>)> {
-        self.in_context(question, stop, |slot, word, _| {
+        self.in_slot(question, stop, |slot, trained| {
+            let word = interpret(slot, &question.passage, trained.map(|trained| &trained.tagger))?;
             let explanations = words.iter().map(|word| explain::explain(slot, word)).collect::<Result<_>>()?;
-            Ok((explain::overview(slot, word, &question.options)?, explanations))
+            Ok((explain::overview(slot, &word, &question.options)?, explanations))
         })
     }
 
-    /// Reads the sentence and interprets the word. `work` gets the rankers only if `writer` is to run.
-    fn in_context<T>(
+    fn in_slot<T: Send>(
         &mut self,
         question: &Question,
         stop: Stop,
-        work: impl FnOnce(&Slot, &Word, Option<&Trained>) -> Result<T>,
+        work: impl FnOnce(&Slot, Option<&Trained>) -> Result<T> + Send,
     ) -> Result<T> {
-        let writer = self.trained.as_ref().filter(|_| question.options.method == Method::Writer);
-        let (tokens, span) = tokenise(&self.bert, &question.passage, writer.map_or(Method::Paper, |_| Method::Writer))?;
+        let method = if self.has_ranker() { question.options.method } else { Method::Paper };
+        let (tokens, span) = tokenise(&self.bert, &question.passage, method)?;
         // Room is made first, so that an old sentence is gone before a new one takes memory.
         let kept =
             |readings: &LruCache<Vec<TokenId>, _>| readings.iter().map(|(tokens, _)| tokens.len()).sum::<usize>();
@@ -82,10 +84,10 @@ impl Engine {
             && kept(&self.readings) + tokens.len() > KEPT_TOKENS
             && self.readings.pop_lru().is_some()
         {}
-        let reading = self.readings.try_get_or_insert(tokens.clone(), || self.bert.encoder.read(&tokens, stop))?;
+        let reading = self.readings.get_or_insert(tokens.clone(), || Reading::of(tokens));
         let slot = Slot { bert: &self.bert, reading, span, stop };
-        let word = interpret(&slot, &question.passage, self.trained.as_ref().map(|trained| &trained.tagger))?;
-        work(&slot, &word, writer)
+        // From inside the pool, each of a click's many small parallel jobs starts without waking a thread.
+        rayon::scope(|_| work(&slot, self.trained.as_ref()))
     }
 }
 

@@ -6,16 +6,16 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::slot::Proposal;
-use super::{DEFAULT_ALPHA, Method, Origin, Question, Scope, Slot, Substitute, Word, matches};
+use super::{DEFAULT_ALPHA, Method, Origin, Question, Ranking, Scope, Slot, Substitute, Word, matches};
 use crate::bert::{Input, States, TokenId, cosines};
 use crate::english::{inflect_any, lemma_as};
 
 /// Sentences are validated this many rows at a time, which bounds memory and stays in the CPU's cache.
-const ROWS_PER_PASS: usize = 256;
+const ROWS_PER_PASS: usize = 128;
 
-pub fn rank(slot: &Slot, word: &Word, question: &Question) -> Result<Vec<Substitute>> {
+pub fn rank(slot: &Slot, word: &Word, question: &Question) -> Result<Ranking> {
     let blurred = slot.blurred(question.options.dropout, question.options.seed, 0)?;
-    rank_from(slot, word, question, blurred)
+    Ok(Ranking::new(Method::Paper, word.form, rank_from(slot, word, question, blurred)?))
 }
 
 fn rank_from(slot: &Slot, word: &Word, question: &Question, blurred: Input) -> Result<Vec<Substitute>> {
@@ -37,7 +37,7 @@ fn rank_from(slot: &Slot, word: &Word, question: &Question, blurred: Input) -> R
     let attention = slot.attention()?;
     let batches = pieces.par_chunks((ROWS_PER_PASS / slot.reading.tokens.len()).max(1));
     // Two passes at a time fill the pauses between each other's steps. Long sentences have few, and need the memory.
-    let lanes = if slot.reading.tokens.len() <= ROWS_PER_PASS / 2 { 2 } else { 1 };
+    let lanes = if slot.reading.tokens.len() <= ROWS_PER_PASS { 2 } else { 1 };
     let lane_length = (batches.len() / lanes).max(1);
     let similarities =
         batches.with_min_len(lane_length).map(|batch| position_cosines(slot, batch, &rerun(slot, batch)?));
@@ -87,7 +87,7 @@ pub(super) fn position_cosines(slot: &Slot, candidates: &[Vec<TokenId>], rerun: 
     let original = slot.positions(0, slot.span.len());
     let before = std::iter::repeat_n(original, candidates.len()).flatten().collect_vec();
     let after = rerun.spans.iter().zip(candidates).flat_map(|(rows, pieces)| slot.positions(rows.start, pieces.len()));
-    let before = slot.reading.states.pooled(slot.top_depths(), &before)?;
+    let before = slot.states()?.pooled(slot.top_depths(), &before)?;
     Ok(cosines(&before, &rerun.pooled(slot.top_depths(), &after.collect_vec())?)?.reshape((candidates.len(), ()))?)
 }
 

@@ -1,4 +1,4 @@
-//! The target's place in a sentence that has been read, and the ways to put something else there.
+//! The target's place in its sentence, and the ways to put something else there.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -8,6 +8,7 @@ use candle_core::Tensor;
 use ordered_float::OrderedFloat;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 use super::Dropout;
 use crate::bert::{Bert, Input, Reading, Sequence, States, Stop, TokenId, log_softmax};
@@ -66,7 +67,17 @@ impl Slot<'_> {
     }
 
     pub fn run(&self, sequences: &[Sequence]) -> Result<States> {
-        self.bert.encoder.run(sequences, Some(self.reading), self.stop)
+        self.bert.encoder.run_beside(self.reading, sequences, self.stop)
+    }
+
+    /// The sentence's own.
+    pub fn states(&self) -> Result<&States> {
+        self.bert.encoder.states_of(self.reading, self.stop)
+    }
+
+    /// From each token to the target: `[layers, heads, tokens]`.
+    pub fn attention_in(&self, layers: Range<usize>) -> Result<Tensor> {
+        self.bert.encoder.attention_to(self.reading, &self.span, layers, self.stop)
     }
 
     /// One proposal for each group of `top`'s rows, and every token's static cosine with the target.
@@ -86,7 +97,7 @@ impl Slot<'_> {
             }
             Proposal { scores, target_probability: 1.0 / (1.0 + (others - own).exp()) }
         };
-        Ok((logits.into_iter().map(proposal).collect(), cosines))
+        Ok((logits.into_par_iter().map(proposal).collect(), cosines))
     }
 
     /// The whole words other than the target, best `score` first.
@@ -112,8 +123,7 @@ impl Slot<'_> {
     /// `w(i, k)` for each position.
     pub fn attention(&self) -> Result<Vec<f32>> {
         let layers = self.top_depths().start - 1..self.top_depths().end - 1;
-        let by_token: Vec<f32> =
-            self.bert.encoder.attention_to(self.reading, &self.span, layers)?.mean((0, 1))?.to_vec1()?;
+        let by_token: Vec<f32> = self.attention_in(layers)?.mean((0, 1))?.to_vec1()?;
         let mean = |rows: Range<usize>| by_token[rows.clone()].iter().sum::<f32>() / rows.len() as f32;
         Ok(self.positions(0, self.span.len()).into_iter().map(mean).collect())
     }

@@ -1,7 +1,7 @@
 use serde::Deserialize;
 
 use super::*;
-use crate::bert::{Backend, Precision};
+use crate::bert::{Backend, Precision, Reading};
 use crate::suggest::{explain, interpret, tokenise};
 use crate::testing::{engine, question};
 
@@ -43,7 +43,7 @@ fn scores_and_explanations_match_the_reference_at_f32() -> Result<()> {
         let question = question(&format!("{}{{{}}}{}", case.left, case.target, case.right), Method::Paper);
         let (tokens, span) = tokenise(&bert, &question.passage, Method::Paper)?;
         assert_eq!(tokens, case.token_ids);
-        let slot = Slot { bert: &bert, reading: &bert.encoder.read(&tokens, &|| false)?, span, stop: &|| false };
+        let slot = Slot { bert: &bert, reading: &Reading::of(tokens), span, stop: &|| false };
         let blurred = bert.encoder.embeddings.blurred(slot.pieces(), &case.zeroed_dimensions)?;
         let found = rank_from(&slot, &interpret(&slot, &question.passage, None)?, &question, blurred)?;
         assert_eq!(found.len(), case.substitutes.len());

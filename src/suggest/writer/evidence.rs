@@ -41,46 +41,49 @@ pub struct Evidence {
     pub topics: HashMap<u8, f32>,
 }
 
+/// The views and the cosines of [`Evidence`].
+pub fn propose(slot: &Slot, options: &Options) -> Result<(Vec<Proposal>, Vec<f32>)> {
+    let (vocabulary, tokens, span) = (&slot.bert.vocabulary, &slot.reading.tokens, &slot.span);
+    let heavy = match options.dropout {
+        Dropout::Thousandths(rate) => Dropout::Thousandths((2 * rate).min(1000)),
+        Dropout::Mask => Dropout::Mask,
+    };
+    let dropouts = [vec![options.dropout; LIGHT_PROBES], vec![heavy; HEAVY_PROBES], vec![Dropout::Mask]].concat();
+    let probe = |(dropout, draw)| anyhow::Ok((slot.probe(vec![slot.blurred(dropout, options.seed, draw)?]), 0));
+    // Each sequence, with the place in it of the row to read.
+    let mut sequences: Vec<(Sequence, usize)> = dropouts.into_iter().zip(0..).map(probe).try_collect()?;
+
+    let around = |reach: usize| {
+        (
+            &tokens[span.start.saturating_sub(reach).max(1)..span.start],
+            &tokens[span.end..(span.end + reach).min(tokens.len() - 1)],
+        )
+    };
+    // Probes attend to states that have seen the target. This pass has not, so it tells the sense best.
+    let (left, right) = around(MASKED_REACH);
+    sequences.push((
+        Sequence::of(&[&[vocabulary.start], left, &[vocabulary.mask], right, &[vocabulary.end]].concat()),
+        1 + left.len(),
+    ));
+
+    let (left, right) = around(ECHO_REACH);
+    let inputs = Input::tokens(&[left, &[vocabulary.mask], right, &[vocabulary.end]].concat());
+    let echo = Sequence { inputs, first_position: tokens.len(), second_segment: true, sees: [0..tokens.len(), 0..0] };
+    sequences.push((echo, left.len()));
+
+    let (sequences, places): (Vec<_>, Vec<_>) = sequences.into_iter().unzip();
+    let states = slot.run(&sequences)?;
+    let rows = states.spans.iter().zip(places).map(|(rows, place)| rows.start + place).collect_vec();
+    // The last view is the target's own row, which is there already.
+    let top = Tensor::cat(&[states.top_rows(&rows)?, slot.states()?.top_rows(&[span.start])?], 0)?;
+    let probes = LIGHT_PROBES + HEAVY_PROBES;
+    let groups =
+        [0..LIGHT_PROBES, LIGHT_PROBES..probes].into_iter().chain((probes..=rows.len()).map(|row| row..row + 1));
+    slot.proposals(&top, &groups.collect_vec())
+}
+
 impl Evidence {
-    pub fn gather(slot: &Slot, word: &Word, options: &Options) -> Result<Self> {
-        let (vocabulary, tokens, span) = (&slot.bert.vocabulary, &slot.reading.tokens, &slot.span);
-        let heavy = match options.dropout {
-            Dropout::Thousandths(rate) => Dropout::Thousandths((2 * rate).min(1000)),
-            Dropout::Mask => Dropout::Mask,
-        };
-        let dropouts = [vec![options.dropout; LIGHT_PROBES], vec![heavy; HEAVY_PROBES], vec![Dropout::Mask]].concat();
-        let probe = |(dropout, draw)| anyhow::Ok((slot.probe(vec![slot.blurred(dropout, options.seed, draw)?]), 0));
-        // Each sequence, with the place in it of the row to read.
-        let mut sequences: Vec<(Sequence, usize)> = dropouts.into_iter().zip(0..).map(probe).try_collect()?;
-
-        let around = |reach: usize| {
-            (
-                &tokens[span.start.saturating_sub(reach).max(1)..span.start],
-                &tokens[span.end..(span.end + reach).min(tokens.len() - 1)],
-            )
-        };
-        // Probes attend to states that have seen the target. This pass has not, so it tells the sense best.
-        let (left, right) = around(MASKED_REACH);
-        sequences.push((
-            Sequence::of(&[&[vocabulary.start], left, &[vocabulary.mask], right, &[vocabulary.end]].concat()),
-            1 + left.len(),
-        ));
-
-        let (left, right) = around(ECHO_REACH);
-        let inputs = Input::tokens(&[left, &[vocabulary.mask], right, &[vocabulary.end]].concat());
-        let echo =
-            Sequence { inputs, first_position: tokens.len(), second_segment: true, sees: [0..tokens.len(), 0..0] };
-        sequences.push((echo, left.len()));
-
-        let (sequences, places): (Vec<_>, Vec<_>) = sequences.into_iter().unzip();
-        let states = slot.run(&sequences)?;
-        let rows = states.spans.iter().zip(places).map(|(rows, place)| rows.start + place).collect_vec();
-        // The last view is the target's own row, which is there already.
-        let top = Tensor::cat(&[states.top_rows(&rows)?, slot.reading.states.top_rows(&[span.start])?], 0)?;
-        let probes = LIGHT_PROBES + HEAVY_PROBES;
-        let groups =
-            [0..LIGHT_PROBES, LIGHT_PROBES..probes].into_iter().chain((probes..=rows.len()).map(|row| row..row + 1));
-        let (views, cosines) = slot.proposals(&top, &groups.collect_vec())?;
+    pub fn new(slot: &Slot, word: &Word, (views, cosines): (Vec<Proposal>, Vec<f32>)) -> Self {
         let masked = &views[MASKED].scores;
         let likeliest = slot.best_words(|token| masked[token]).take(EXPECTED_WORDS);
         let known = likeliest
@@ -95,7 +98,7 @@ impl Evidence {
         });
         let (topics, expected) =
             (topics.into_grouping_map().sum(), known.iter().map(|&(token, odds, _)| (token, odds / total)).collect());
-        Ok(Self { views, cosines, expected, topics })
+        Self { views, cosines, expected, topics }
     }
 
     /// One rough score for a token, before anything is learned.

@@ -1,6 +1,8 @@
 //! What the rankers know of a candidate before it is validated. Any change here needs them retrained.
 
 use anyhow::Result;
+use candle_core::Tensor;
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 use strum::VariantArray;
@@ -14,6 +16,9 @@ use crate::text::Passage;
 
 /// This many of the model's best candidates stand for the sense that the sentence calls for.
 const WITNESSES: usize = 12;
+
+/// Few enough that their embeddings stay in the cache.
+const WORDS_PER_JOB: usize = 32;
 
 /// From about here, BERT's vocabulary is in order of frequency.
 const FIRST_WORD_TOKEN: f32 = 1990.0;
@@ -111,15 +116,39 @@ struct Context<'a> {
     word: &'a Word,
     evidence: &'a Evidence,
     /// Each with its weight and its Moby list.
-    witnesses: Vec<(&'a Candidate, f32, Vec<WordId>)>,
+    witnesses: Vec<(&'a Candidate, f32, WordSet)>,
     /// How likely each of the target's senses is here.
     sense_odds: Vec<f32>,
-    wordnet_words: Vec<WordId>,
-    antonym_lists: Vec<WordId>,
+    moby: WordSet,
+    wordnet_words: WordSet,
+    antonym_lists: WordSet,
 }
 
-fn shared(sorted: &[WordId], others: &[WordId]) -> f32 {
-    sorted.iter().merge_join_by(others, Ord::cmp).filter(|pair| pair.is_both()).count() as f32
+/// Words that every candidate's lists are compared with.
+struct WordSet {
+    members: FixedBitSet,
+    count: usize,
+}
+
+impl WordSet {
+    fn of(words: impl IntoIterator<Item = WordId>) -> Self {
+        let words = words.into_iter().map(|word| word as usize).collect_vec();
+        let mut members = FixedBitSet::with_capacity(words.iter().max().map_or(0, |last| last + 1));
+        members.extend(words);
+        Self { count: members.count_ones(..), members }
+    }
+
+    fn has(&self, word: Option<WordId>) -> f32 {
+        self.shared(word.as_slice())
+    }
+
+    fn shared(&self, others: &[WordId]) -> f32 {
+        others.iter().filter(|&&word| self.members.contains(word as usize)).count() as f32
+    }
+
+    fn overlap(&self, others: &[WordId]) -> f32 {
+        self.shared(others) / ((self.count * others.len()) as f32).sqrt().max(1.0)
+    }
 }
 
 fn has(sorted: &[WordId], word: Option<WordId>) -> f32 {
@@ -139,7 +168,7 @@ impl<'a> Context<'a> {
         let witnesses = ranked
             .iter()
             .take(WITNESSES)
-            .map(|&(candidate, blend)| (candidate, weight(blend) / total, candidate.entry.moby()));
+            .map(|&(candidate, blend)| (candidate, weight(blend) / total, WordSet::of(candidate.entry.moby())));
 
         let mut sense_odds = (0..neighbours.senses.len()).map(|sense| 0.3 / (1.0 + sense as f32)).collect_vec();
         for &(candidate, blend) in &ranked {
@@ -156,8 +185,9 @@ impl<'a> Context<'a> {
         Self {
             witnesses: witnesses.collect(),
             sense_odds: sense_odds.into_iter().map(|odds| odds / total).collect(),
-            wordnet_words: neighbours.words().into_iter().map(|(id, ..)| id).sorted().dedup().collect(),
-            antonym_lists: antonym_lists.sorted().dedup().collect(),
+            moby: WordSet::of(neighbours.moby.iter().copied()),
+            wordnet_words: WordSet::of(neighbours.words().into_iter().map(|(id, ..)| id)),
+            antonym_lists: WordSet::of(antonym_lists),
             word,
             evidence,
         }
@@ -223,9 +253,7 @@ impl<'a> Context<'a> {
         let in_their_gloss =
             synsets.iter().position(|synset| neighbours.id.is_some_and(|id| synset.gloss.contains(&id)));
         let others = || self.witnesses.iter().filter(|(witness, ..)| witness.lemma != candidate.lemma);
-        let overlap = |ours: &[WordId], theirs: &[WordId]| {
-            shared(ours, theirs) / ((ours.len() * theirs.len()) as f32).sqrt().max(1.0)
-        };
+
         measures.extend([
             (
                 "tied to the likely sense",
@@ -242,25 +270,22 @@ impl<'a> Context<'a> {
             ),
             ("in the word's definition", in_our_gloss.map(|(_, odds)| odds).sum()),
             ("defined by the word", in_their_gloss.map_or(0.0, by_rank)),
-            ("WordNet synonyms in common", shared(&self.wordnet_words, &synonyms) / (2.0 + synonyms.len() as f32)),
-            ("WordNet synonyms in common", shared(&neighbours.moby, &synonyms) / (2.0 + synonyms.len() as f32)),
-            ("Moby synonym", has(&neighbours.moby, candidate.id) + has(&moby, neighbours.id)),
-            ("Moby synonyms in common", overlap(&neighbours.moby, &moby)),
-            ("Moby synonyms in common", shared(&neighbours.moby, &moby) / (10.0 + moby.len() as f32)),
-            ("Moby synonyms in common", overlap(&self.wordnet_words, &moby)),
-            (
-                "agrees with the best proposals",
-                others().map(|(_, weight, list)| weight * has(list, candidate.id)).sum(),
-            ),
+            ("WordNet synonyms in common", self.wordnet_words.shared(&synonyms) / (2.0 + synonyms.len() as f32)),
+            ("WordNet synonyms in common", self.moby.shared(&synonyms) / (2.0 + synonyms.len() as f32)),
+            ("Moby synonym", self.moby.has(candidate.id) + has(&moby, neighbours.id)),
+            ("Moby synonyms in common", self.moby.overlap(&moby)),
+            ("Moby synonyms in common", self.moby.shared(&moby) / (10.0 + moby.len() as f32)),
+            ("Moby synonyms in common", self.wordnet_words.overlap(&moby)),
+            ("agrees with the best proposals", others().map(|(_, weight, list)| weight * list.has(candidate.id)).sum()),
             (
                 "agrees with the best proposals",
                 others().map(|(witness, weight, _)| weight * has(&synonyms, witness.id)).sum(),
             ),
             (
                 "agrees with the best proposals",
-                others().take(5).map(|(_, weight, list)| weight * overlap(list, &moby)).sum(),
+                others().take(5).map(|(_, weight, list)| weight * list.overlap(&moby)).sum(),
             ),
-            ("distance from opposites", overlap(&neighbours.moby, &moby) - overlap(&self.antonym_lists, &moby)),
+            ("distance from opposites", self.moby.overlap(&moby) - self.antonym_lists.overlap(&moby)),
             ("distance from opposites", -neighbours.opposition(entry)),
         ]);
         measures
@@ -285,8 +310,14 @@ fn static_cosines(slot: &Slot, context: &Context, candidates: &[&Candidate]) -> 
         .iter()
         .map(|candidate| vocabulary.id(&candidate.lemma).map_or(candidate.pieces.clone(), |token| vec![token]))
         .collect_vec();
-    let words = candidates.iter().map(|candidate| candidate.pieces.as_slice()).chain(lemmas.iter().map(Vec::as_slice));
-    let cosines: Vec<Vec<f32>> = units(&words.collect_vec())?.matmul(&anchors)?.to_vec2()?;
+    let words = candidates
+        .iter()
+        .map(|candidate| candidate.pieces.as_slice())
+        .chain(lemmas.iter().map(Vec::as_slice))
+        .collect_vec();
+    let parts: Vec<_> =
+        words.par_chunks(WORDS_PER_JOB).map(|words| Ok(units(words)?.matmul(&anchors)?)).collect::<Result<_>>()?;
+    let cosines: Vec<Vec<f32>> = Tensor::cat(&parts, 0)?.to_vec2()?;
     let rows =
         candidates.iter().zip(&cosines).zip(&cosines[candidates.len()..]).map(|((candidate, as_word), as_lemma)| {
             let others = context

@@ -17,12 +17,13 @@ pub use forest::Calibration;
 pub use forest::Forest;
 use itertools::Itertools;
 pub use pool::Candidate;
+use rayon::prelude::*;
 use screen::Screen;
 pub use tagger::{Odds, Tagger};
 pub use trained::Trained;
 pub use validation::validate;
 
-use super::{Origin, Question, Scope, Slot, Substitute, Word};
+use super::{Method, Origin, Question, Ranking, Scope, Slot, Substitute, Word, interpret};
 use crate::english::Form;
 
 /// Words further off than this tell little about the target, and cost time.
@@ -32,15 +33,26 @@ pub const SHORTLIST: usize = 26;
 /// In `s_v`, the other tokens' states move about this much as far as the candidate's own.
 const SPILL: f32 = 0.15;
 
-/// The method's own candidates, then those that the question asks for, all with their first features.
-pub fn gather(slot: &Slot, word: &Word, question: &Question) -> Result<(Vec<Candidate>, Vec<Candidate>)> {
-    let evidence = Evidence::gather(slot, word, &question.options)?;
+/// Candidates with their first features.
+pub struct Gathered {
+    pub word: Word,
+    /// The method's own choice.
+    pub own: Vec<Candidate>,
+    /// Those that the question asks for.
+    pub asked: Vec<Candidate>,
+}
+
+pub fn gather(slot: &Slot, question: &Question, tagger: &Tagger) -> Result<Gathered> {
+    // This comes first, so that a new sentence shares its pass.
+    let proposals = evidence::propose(slot, &question.options)?;
+    let word = interpret(slot, &question.passage, Some(tagger))?;
+    let evidence = Evidence::new(slot, &word, proposals);
     let finder = pool::Finder {
         slot,
-        word,
+        word: &word,
         evidence: &evidence,
         question,
-        screen: Screen::new(word, &question.passage, &evidence),
+        screen: Screen::new(&word, &question.passage, &evidence),
     };
     let mut own = if word.form == Form::Name { Vec::new() } else { finder.find(None)? };
     let mut asked: Vec<Candidate> = question.scope.given().into_iter().map(|text| finder.given(text)).try_collect()?;
@@ -49,8 +61,8 @@ pub fn gather(slot: &Slot, word: &Word, question: &Question) -> Result<(Vec<Cand
         found.retain(|found| asked.iter().all(|typed| typed.word != found.word));
         asked.extend(found);
     }
-    features::describe(slot, word, &question.passage, &evidence, &mut own, &mut asked)?;
-    Ok((own, asked))
+    features::describe(slot, &word, &question.passage, &evidence, &mut own, &mut asked)?;
+    Ok(Gathered { word, own, asked })
 }
 
 /// The best `count` by the first ranker, after any that the writer gave.
@@ -63,17 +75,18 @@ pub fn shortlist(candidates: Vec<Candidate>, ranker: &Forest, count: usize) -> V
     kept
 }
 
-pub(super) fn rank(slot: &Slot, word: &Word, question: &Question, trained: &Trained) -> Result<Vec<Substitute>> {
+pub(super) fn rank(slot: &Slot, question: &Question, trained: &Trained) -> Result<Ranking> {
     let count = question.options.candidates.unwrap_or(SHORTLIST);
-    let (gathered, attention) = rayon::join(|| gather(slot, word, question), || slot.attention());
-    let ((own, asked), attention) = (gathered?, attention?);
+    let Gathered { word, own, asked } = gather(slot, question, &trained.tagger)?;
     // Features are relative to the usual shortlist, so a word's score doesn't depend on what else was asked.
     let is_own_list = question.scope == Scope::Best;
     let mut candidates =
         shortlist(own, &trained.shortlister, if is_own_list { count.max(SHORTLIST) } else { SHORTLIST });
     let own_count = candidates.len();
     candidates.extend(shortlist(asked, &trained.shortlister, count));
-    validate(slot, word, &mut candidates, own_count.min(SHORTLIST))?;
+    let (validated, attention) =
+        rayon::join(|| validate(slot, &word, &mut candidates, own_count.min(SHORTLIST)), || slot.attention());
+    let attention = validated.and(attention)?;
     let mut listed = candidates.split_off(if is_own_list { 0 } else { own_count });
     if is_own_list {
         listed.truncate(count);
@@ -82,8 +95,9 @@ pub(super) fn rank(slot: &Slot, word: &Word, question: &Question, trained: &Trai
 
     let (full_validation, own_attention) = (attention.iter().sum::<f32>(), attention[slot.span.start]);
     let features = listed.iter().map(|candidate| &candidate.features).collect_vec();
-    let rows = itertools::izip!(&listed, trained.ranker.probabilities(&features), trained.ranker.reasons(&features));
-    let rows = rows.map(|(candidate, score, reasons)| {
+    let (scores, reasons) =
+        rayon::join(|| trained.ranker.probabilities(&features), || trained.ranker.reasons(&features));
+    let rows = (&listed, scores, reasons).into_par_iter().map(|(candidate, score, reasons)| {
         let spell = |text: &str| {
             if candidate.origins == [Origin::Given] { text.to_owned() } else { question.dialect.spell(text) }
         };
@@ -101,5 +115,5 @@ pub(super) fn rank(slot: &Slot, word: &Word, question: &Question, trained: &Trai
             reasons,
         }
     });
-    Ok(rows.collect())
+    Ok(Ranking::new(Method::Writer, word.form, rows.collect()))
 }

@@ -52,16 +52,19 @@ impl Finder<'_> {
     /// The model's candidates, best first, then the lexicon's. A search lifts the limits on each source.
     pub fn find(&self, pattern: Option<&str>) -> Result<Vec<Candidate>> {
         let limit = |usual| if pattern.is_some() { SEARCH_DEPTH } else { usual };
-        let proposed = self.slot.best_words(|token| self.evidence.blend(token)).take(limit(FROM_BERT));
-        let proposed = proposed.filter_map(|(_, token)| self.lemma_of_token(&token)).map(|lemma| (lemma, Origin::Bert));
+        let by_model = || {
+            let tokens = self.slot.best_words(|token| self.evidence.blend(token)).take(limit(FROM_BERT));
+            tokens.filter_map(|(_, token)| Some((self.lemma_of_token(&token)?, Origin::Bert))).collect_vec()
+        };
+        let (proposed, (wordnet, moby)) = rayon::join(by_model, || (self.wordnet_words(), self.moby_words()));
         let listed = |words: Vec<WordId>, count, origin| {
             words.into_iter().take(limit(count)).map(move |id| (lexicon::spelling(id).to_owned(), origin))
         };
-        let sources = proposed.chain(listed(self.wordnet_words(), FROM_WORDNET, Origin::WordNet)).chain(listed(
-            self.moby_words(),
-            FROM_MOBY,
-            Origin::Moby,
-        ));
+        let sources = itertools::chain!(
+            proposed,
+            listed(wordnet, FROM_WORDNET, Origin::WordNet),
+            listed(moby, FROM_MOBY, Origin::Moby)
+        );
 
         let (mut lemmas, mut origins) = (Vec::new(), HashMap::<String, Vec<Origin>>::new());
         for (lemma, origin) in sources {

@@ -39,14 +39,17 @@ pub fn validate(slot: &Slot, word: &Word, candidates: &mut [Candidate], peers: u
 
     let first = 1 + extras.len();
     let (antonyms, leaders) = (GAP + 1..first, first..first + peers.min(LEADERS));
-    let (middle, top) = (1..4, STEPS..vectors.dim(0)?);
-    let plain = Comparison::new(&vectors, leaders.end)?;
+    let (middle, top) = (1..4, STEPS..vectors.len());
+    let plain = Comparison::new(&vectors, leaders.end, |vectors| Ok(vectors.clone()))?;
     // All the probes share the sentence. Without that common part, what is left is the words' own.
-    let shortlist = vectors.narrow(1, if peers > 1 { first } else { TARGET }, peers.max(2))?;
-    let mean = shortlist.mean_keepdim(1)?;
-    let spread = (shortlist.broadcast_sub(&mean)?.sqr()?.mean_keepdim(1)? + 0.02)?.sqrt()?;
-    let centred = Comparison::new(&vectors.broadcast_sub(&mean)?.broadcast_div(&spread)?, leaders.end)?;
-    let beyond_gap = Comparison::new(&vectors.broadcast_sub(&vectors.narrow(1, GAP, 1)?)?, 1)?;
+    let shortlist = if peers > 1 { first..first + peers } else { TARGET..TARGET + 2 };
+    let shares = (0..1 + words.len()).map(|row| f32::from(shortlist.contains(&row)) / shortlist.len() as f32);
+    let shares = Tensor::from_iter(shares, vectors[0].device())?.unsqueeze(0)?;
+    let centred = Comparison::new(&vectors, leaders.end, |vectors| {
+        let centred = vectors.broadcast_sub(&shares.matmul(vectors)?)?;
+        centred.broadcast_div(&(shares.matmul(&centred.sqr()?)? + 0.02)?.sqrt()?)
+    })?;
+    let beyond_gap = Comparison::new(&vectors, 1, |vectors| vectors.broadcast_sub(&vectors.narrow(0, GAP, 1)?))?;
 
     let mut measures = Vec::new();
     for ((candidate, own), [to_itself, to_target]) in
@@ -93,23 +96,28 @@ pub fn validate(slot: &Slot, word: &Word, candidates: &mut [Candidate], peers: u
     Ok(())
 }
 
-/// The target's states and then each word's, `[depths, 1 + words, width]`, and each word's logits for
+/// The target's states and then each word's, `[1 + words, width]` for each depth, and each word's logits for
 /// itself and for the target.
-fn probe(slot: &Slot, words: &[&[TokenId]]) -> Result<(Tensor, Vec<[f32; 2]>)> {
+fn probe(slot: &Slot, words: &[&[TokenId]]) -> Result<(Vec<Tensor>, Vec<[f32; 2]>)> {
     let layers = slot.bert.config.num_hidden_layers;
     let depths = (1..=STEPS).map(|step| (step * layers).div_ceil(STEPS)).chain(slot.top_depths()).collect_vec();
-    let mut vectors = vec![slot.reading.states.pooled(depths.clone(), std::slice::from_ref(&slot.span))?];
+    let mut vectors = vec![slot.states()?.pooled(depths.clone(), std::slice::from_ref(&slot.span))?];
     let mut affinities = Vec::new();
     for batch in words.chunks(PROBES_PER_PASS) {
         let states = slot.run(&batch.iter().map(|pieces| slot.probe(Input::tokens(pieces))).collect_vec())?;
-        vectors.push(states.pooled(depths.clone(), &states.spans)?);
         let embeddings = slot.bert.encoder.embeddings.of_words(&[batch, &[slot.pieces()]].concat())?;
-        let logits = slot.bert.head.affinities(states.top(), &embeddings)?;
+        let (pooled, logits) = rayon::join(
+            || states.pooled(depths.clone(), &states.spans),
+            || slot.bert.head.affinities(states.top(), &embeddings),
+        );
+        vectors.push(pooled?);
+        let logits = logits?;
         let mean = |rows: &Range<usize>, word: usize| {
             logits[rows.clone()].iter().map(|row| row[word]).sum::<f32>() / rows.len() as f32
         };
         affinities
             .extend(states.spans.iter().enumerate().map(|(own, rows)| [mean(rows, own), mean(rows, batch.len())]));
     }
-    Ok((Tensor::cat(&vectors, 1)?, affinities))
+    let vectors = Tensor::cat(&vectors, 1)?;
+    Ok(((0..depths.len()).map(|depth| vectors.get(depth)).try_collect()?, affinities))
 }
