@@ -107,7 +107,11 @@ pub fn is_function_word(word: &str) -> bool {
 
 /// Articles, possessives and object pronouns.
 pub fn opens_object(word: &str) -> bool {
-    is_listed("a an the my your his her its our their me him us them it", word)
+    is_listed("a an the my your his its our their", word) || is_object_pronoun(word)
+}
+
+pub fn is_object_pronoun(word: &str) -> bool {
+    is_listed("me you him her it us them", word)
 }
 
 /// Whether `word` is one of those that spaces separate in `list`.

@@ -12,6 +12,9 @@ const MAX_RARITY: u8 = 60;
 const SAME_IN_PLURAL: &str =
     "aircraft cattle clothes deer fish offspring people personnel police series sheep spacecraft species staff";
 
+/// Mass nouns whose -s form is common only as a verb.
+const NO_PLURAL: &str = "evidence harm help progress research stuff traffic weather";
+
 /// Inflects a lower-case word, or the head of a phrase.
 pub fn inflect(lemma: &str, form: Form) -> String {
     let Some(pos) = form.pos().filter(|pos| pos.base_form() != form) else { return lemma.to_owned() };
@@ -75,6 +78,9 @@ fn plural(noun: &str) -> Option<String> {
     let is_plural_already = !noun.ends_with("ss") && lemma_as(noun, Form::Plural).is_some_and(|lemma| lemma != noun);
     if is_plural_already || is_listed(SAME_IN_PLURAL, noun) {
         return Some(noun.to_owned());
+    }
+    if is_listed(NO_PLURAL, noun) {
+        return None;
     }
     let listed = lexicon::lookup(noun).and_then(|entry| entry.plural).map(|id| lexicon::spelling(id).to_owned());
     let forms = [

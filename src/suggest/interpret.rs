@@ -51,6 +51,13 @@ pub fn interpret(slot: &Slot, passage: &Passage, tagger: Option<&Tagger>) -> Res
         let opening = likeliest(first, &odds[0], is_capitalised);
         if opening.1.pos() == Some(Pos::Verb) { opening } else { likeliest(last, &odds[1], is_capitalised) }
     });
+    // These are a degree themselves, so their substitutes take none: "extra time", not "more extra time".
+    let (lemma, form) = match form.pos() {
+        Some(pos) if matches!(text.as_str(), "more" | "most" | "less" | "least" | "fewer") => {
+            (text.clone(), pos.base_form())
+        }
+        _ => (lemma, form),
+    };
     Ok(Word {
         has_object: has_object(form, passage, &odds[2]),
         neighbours: Neighbourhood::new(&lemma, form),

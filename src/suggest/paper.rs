@@ -68,7 +68,7 @@ fn rank_from(slot: &Slot, word: &Word, question: &Question, blurred: Input) -> R
 pub(super) fn propose(slot: &Slot, inputs: Vec<Input>) -> Result<Vec<Proposal>> {
     let states = slot.run(&inputs.into_iter().map(|input| slot.filled(vec![input])).collect_vec())?;
     let rows = states.spans.iter().map(|rows| rows.start + slot.span.start).collect_vec();
-    Ok(slot.proposals(&states.top_rows(&rows)?, &(0..rows.len()).map(|row| row..row + 1).collect_vec())?.0)
+    slot.proposals_at(&states, &rows)
 }
 
 /// Best first, and unfiltered but for what would offend.

@@ -90,6 +90,13 @@ impl Substitute {
         self.score >= CONFIDENT
     }
 
+    /// Moves a `writer` score for a reason that the ranker doesn't know.
+    pub(super) fn weigh(&mut self, reason: Reason) {
+        let odds = self.score / (1.0 - self.score) * reason.effect.exp();
+        self.score = odds / (1.0 + odds);
+        self.reasons.insert(0, reason);
+    }
+
     /// "Fits here", from 0 to 1 on a fixed scale.
     pub fn proposal_bar(&self) -> f32 {
         (1.0 - self.proposal / EMPTY_BARS.0).clamp(0.0, 1.0)

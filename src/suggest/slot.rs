@@ -37,6 +37,15 @@ impl Slot<'_> {
         &self.reading.tokens[self.span.clone()]
     }
 
+    /// Up to `reach` tokens on each side of the target, without the marks at the sentence's ends.
+    pub fn around(&self, reach: usize) -> (&[TokenId], &[TokenId]) {
+        let (tokens, span) = (&self.reading.tokens, &self.span);
+        (
+            &tokens[span.start.saturating_sub(reach).max(1)..span.start],
+            &tokens[span.end..(span.end + reach).min(tokens.len() - 1)],
+        )
+    }
+
     /// The depths of the top layers' states.
     pub fn top_depths(&self) -> Range<usize> {
         let end = self.bert.config.num_hidden_layers + 1;
@@ -98,6 +107,12 @@ impl Slot<'_> {
             Proposal { scores, target_probability: 1.0 / (1.0 + (others - own).exp()) }
         };
         Ok((logits.into_par_iter().map(proposal).collect(), cosines))
+    }
+
+    /// One proposal for each of the given rows.
+    pub fn proposals_at(&self, states: &States, rows: &[usize]) -> Result<Vec<Proposal>> {
+        let groups: Vec<_> = (0..rows.len()).map(|row| row..row + 1).collect();
+        Ok(self.proposals(&states.top_rows(rows)?, &groups)?.0)
     }
 
     /// The whole words other than the target, best `score` first.

@@ -49,6 +49,20 @@ fn a_search_reaches_past_the_shortlist() {
 }
 
 #[test]
+fn a_word_that_takes_another_preposition_is_not_confident() {
+    let mut engine = int8();
+    for (marked, fitting, clashing) in [
+        ("They {depend} on their parents.", "rely", "trust"),
+        ("So we must {allow} them to reach us.", "permit", "let"),
+    ] {
+        let rows = rank(&mut engine, &question(marked, Method::Writer));
+        let is_confident = |word| rows.iter().find(|row| row.word == word).map(Substitute::is_confident);
+        assert_eq!(is_confident(clashing), Some(false), "{marked}");
+        assert_eq!(is_confident(fitting), Some(true), "{marked}");
+    }
+}
+
+#[test]
 fn patterns_match_starts_ends_and_middles() {
     assert!(matches("pre", "Prepare") && matches("*ing", "sing") && matches("s*r*g", "strong") && matches("", "any"));
     assert!(!matches("pre", "spree") && !matches("*ing", "singer") && !matches("ab*ba", "aba"));

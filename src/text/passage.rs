@@ -23,7 +23,11 @@ impl Passage {
 
     /// In lower case. It is empty where punctuation comes first.
     pub fn next_word(&self) -> String {
-        self.after.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase()
+        self.next_words().next().unwrap_or_default()
+    }
+
+    pub fn next_words(&self) -> impl Iterator<Item = String> {
+        self.after.trim_start().split(|c: char| !c.is_alphabetic()).map(str::to_lowercase)
     }
 
     pub(super) fn around(visible: &str, word: &Span) -> Self {

@@ -53,20 +53,14 @@ pub fn propose(slot: &Slot, options: &Options) -> Result<(Vec<Proposal>, Vec<f32
     // Each sequence, with the place in it of the row to read.
     let mut sequences: Vec<(Sequence, usize)> = dropouts.into_iter().zip(0..).map(probe).try_collect()?;
 
-    let around = |reach: usize| {
-        (
-            &tokens[span.start.saturating_sub(reach).max(1)..span.start],
-            &tokens[span.end..(span.end + reach).min(tokens.len() - 1)],
-        )
-    };
     // Probes attend to states that have seen the target. This pass has not, so it tells the sense best.
-    let (left, right) = around(MASKED_REACH);
+    let (left, right) = slot.around(MASKED_REACH);
     sequences.push((
         Sequence::of(&[&[vocabulary.start], left, &[vocabulary.mask], right, &[vocabulary.end]].concat()),
         1 + left.len(),
     ));
 
-    let (left, right) = around(ECHO_REACH);
+    let (left, right) = slot.around(ECHO_REACH);
     let inputs = Input::tokens(&[left, &[vocabulary.mask], right, &[vocabulary.end]].concat());
     let echo = Sequence { inputs, first_position: tokens.len(), second_segment: true, sees: [0..tokens.len(), 0..0] };
     sequences.push((echo, left.len()));

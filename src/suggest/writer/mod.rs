@@ -1,5 +1,6 @@
 //! The default method: propose, widen, shortlist, validate, rank. `docs/methods.md` says why.
 
+mod complement;
 mod evidence;
 mod features;
 mod forest;
@@ -23,7 +24,7 @@ pub use tagger::{Odds, Tagger};
 pub use trained::Trained;
 pub use validation::validate;
 
-use super::{Method, Origin, Question, Ranking, Scope, Slot, Substitute, Word, interpret};
+use super::{Method, Origin, Question, Ranking, Reason, Scope, Slot, Substitute, Word, interpret};
 use crate::english::Form;
 
 /// Words further off than this tell little about the target, and cost time.
@@ -32,6 +33,10 @@ pub const MAX_TOKENS: usize = 128;
 pub const SHORTLIST: usize = 26;
 /// In `s_v`, the other tokens' states move about this much as far as the candidate's own.
 const SPILL: f32 = 0.15;
+/// Rows with a lower score are not checked against the preposition that follows.
+const WORTH_CHECKING: f32 = 0.18;
+/// What a clash with it costs, in log-odds: enough to put almost any row below the divider.
+const CLASH: Reason = Reason { feature: "doesn't take the preposition that follows", effect: -2.0 };
 
 /// Candidates with their first features.
 pub struct Gathered {
@@ -115,5 +120,10 @@ pub(super) fn rank(slot: &Slot, question: &Question, trained: &Trained) -> Resul
             reasons,
         }
     });
-    Ok(Ranking::new(Method::Writer, word.form, rows.collect()))
+    let mut rows: Vec<Substitute> = rows.collect();
+    let likely = rows.iter_mut().zip(&listed).filter(|(row, _)| row.score >= WORTH_CHECKING && !row.is_estimate);
+    let (likely, tokens): (Vec<_>, Vec<_>) = likely.map(|(row, candidate)| (row, candidate.pieces[0])).unzip();
+    let clashes = complement::clashes(slot, &word, &question.passage, &tokens)?;
+    likely.into_iter().zip(clashes).filter(|(_, clashes)| *clashes).for_each(|(row, _)| row.weigh(CLASH));
+    Ok(Ranking::new(Method::Writer, word.form, rows))
 }

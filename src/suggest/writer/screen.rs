@@ -50,6 +50,7 @@ impl<'a> Screen<'a> {
             && self.joins_what_follows(&entry)
             && self.topic.is_none_or(has_topic)
             && !neighbours.is_opposite(id, &entry)
+            && !self.inflects_target_or_opposite(lemma)
             && !neighbours.is_offensive(lemma)
     }
 
@@ -66,7 +67,7 @@ impl<'a> Screen<'a> {
                     || entry.usage(Some(Pos::Adverb)) > 0 && (can_govern || !governs)
             }
             // "Quick" for "quickly" is only spoken English.
-            Some(Pos::Adverb) if lexicon::find(&format!("{text}ly")).is_some() => {
+            Some(Pos::Adverb) if lexicon::find(&with_ly(text)).is_some() => {
                 5 * entry.usage(Some(Pos::Adverb)) > entry.usage(None)
             }
             Some(Pos::Adverb) => entry.usage(Some(Pos::Adverb)) > 0,
@@ -93,6 +94,19 @@ impl<'a> Screen<'a> {
         self.own_lemmas.contains(entry.spelling)
             || parts.clone().any(|part| part == self.word.lemma)
             || parts.next() == head && !self.word.neighbours.is_close(entry)
+    }
+
+    /// "Older" and "younger" for "old", and "heavy" for "heavily".
+    fn inflects_target_or_opposite(&self, text: &str) -> bool {
+        let (word, pos) = (self.word, self.word.form.pos());
+        let is_opposite =
+            |lemma: &str| lexicon::find(lemma).is_some_and(|id| word.neighbours.is_opposite(id, &lexicon::entry(id)));
+        let mut bases = analyses(text)
+            .into_iter()
+            .filter(|found| found.lemma != text && (pos.is_none() || found.form.pos() == pos));
+        // A verb may only look like another's past, as "fell" and "found" do.
+        pos != Some(Pos::Verb) && bases.any(|base| self.own_lemmas.contains(&base.lemma) || is_opposite(&base.lemma))
+            || pos == Some(Pos::Adverb) && word.lemma == with_ly(text)
     }
 
     /// Rules out "a goods", "these scrutiny" and "more best".
@@ -136,4 +150,8 @@ impl<'a> Screen<'a> {
         };
         !clashes
     }
+}
+
+fn with_ly(adjective: &str) -> String {
+    adjective.strip_suffix('y').map_or(format!("{adjective}ly"), |stem| format!("{stem}ily"))
 }

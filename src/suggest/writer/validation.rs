@@ -15,7 +15,7 @@ const ANTONYM_PROBES: usize = 3;
 /// This many of the shortlist's best stand for the rest.
 const LEADERS: usize = 5;
 /// Bounds memory where a request gives many candidates.
-const PROBES_PER_PASS: usize = 128;
+pub const PROBES_PER_PASS: usize = 128;
 /// States are read at this many evenly spaced depths, and then at each of the top layers.
 const STEPS: usize = 6;
 
