@@ -66,6 +66,8 @@ pub enum Command {
     Use(String),
     /// It is dropped unless the text is still at that revision.
     Edit(Revision, Edit),
+    /// Say that an edit was refused for its size.
+    RefuseGrowth,
     RetryModel,
     Show(Page),
     Set(Change),

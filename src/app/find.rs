@@ -80,13 +80,16 @@ impl Find {
         next.cloned()
     }
 
-    fn replace_all(&mut self, document: &Document) -> Option<Edit> {
-        let count = self.found(document).len();
+    fn replace_all(&mut self, document: &Document) -> Option<Command> {
+        let (count, removed) = (self.found(document).len(), self.found(document).iter().map(Span::len).sum::<usize>());
         let whole = self.found(document).first()?.start..self.found(document).last()?.end;
         let text = document.text();
-        (text.len() + count * self.replacement.len() <= 2 * MAX_BYTES).then_some(())?;
+        if text.len() - removed + count * self.replacement.len() > MAX_BYTES {
+            return Some(Command::RefuseGrowth);
+        }
         let replaced = self.pattern.as_ref()?.replace_all(text, NoExpand(&self.replacement));
-        Some(Edit::new(whole.clone(), &replaced[whole.start..replaced.len() - (text.len() - whole.end)]))
+        let edit = Edit::new(whole.clone(), &replaced[whole.start..replaced.len() - (text.len() - whole.end)]);
+        Some(Command::Edit(document.revision(), edit))
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document, selected: &Span) -> Vec<Command> {
@@ -134,7 +137,7 @@ impl Find {
                 commands.push(Command::Do(Action::FindNext));
             }
             if ui.add_enabled(has_any, Button::new("All")).accessible_name("Replace all").clicked() {
-                commands.extend(self.replace_all(document).map(|edit| Command::Edit(document.revision(), edit)));
+                commands.extend(self.replace_all(document));
             }
             has_changed |= ui
                 .checkbox(&mut self.matches_case, "Case")

@@ -184,9 +184,7 @@ impl App {
                 self.assistant.prefetch(None);
                 self.panel.last_change = None;
             }
-            Some(Gesture::Overflowed) => self
-                .files
-                .notify(format!("That would make the text larger than {} MB.", crate::document::MAX_BYTES / 1_000_000)),
+            Some(Gesture::Overflowed) => commands.push(Command::RefuseGrowth),
             None => {}
         }
     }

@@ -6,7 +6,7 @@ use super::command::{Action, Command};
 use super::files::{FileEvent, Intent};
 use super::settings::{Change, Settings};
 use super::{App, Page, Selection, editor, menu, panel};
-use crate::document::Grouping;
+use crate::document::{Grouping, MAX_BYTES};
 use crate::english::echoes;
 use crate::text::Span;
 
@@ -25,6 +25,9 @@ impl App {
                 self.editor.select(&self.files.document, inserted.end..inserted.end);
             }
             Command::Edit(..) => {}
+            Command::RefuseGrowth => {
+                self.files.notify(format!("That would make the text larger than {} MB.", MAX_BYTES / 1_000_000))
+            }
             Command::RetryModel => self.assistant.use_model(&self.assistant.model.clone(), self.assistant.device),
             Command::Show(page) => self.page = Some(page),
             Command::Set(change) => self.set(change),

@@ -48,7 +48,8 @@ impl Backend {
     pub fn choose(choice: DeviceChoice, precision: Precision) -> Result<Self> {
         let (has_cuda, has_metal) = (cfg!(feature = "cuda"), cfg!(feature = "metal"));
         let device = match choice {
-            DeviceChoice::Cuda if has_cuda => Device::new_cuda(0).context("no CUDA device is usable")?,
+            // `new_cuda` gives each thread a stream of its own, and nothing would order one thread's work after another's.
+            DeviceChoice::Cuda if has_cuda => Device::new_cuda_with_stream(0).context("no CUDA device is usable")?,
             DeviceChoice::Metal if has_metal => Device::new_metal(0).context("no Metal device is usable")?,
             DeviceChoice::Cuda => bail!("this build has no CUDA support: build it with `--features cuda`"),
             DeviceChoice::Metal => bail!("this build has no Metal support: build it with `--features metal`"),

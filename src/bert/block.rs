@@ -1,7 +1,7 @@
 //! Half of an encoder layer: a linear layer, some work on its outputs, a second linear layer, and a norm.
 //!
-//! The width between the two is cut into shards, which meet only at the norm. A core then keeps its shard's numbers in its
-//! own cache, and seldom waits for another.
+//! The width between the two is cut into shards, which meet only at the norm. A core then keeps its shard's numbers
+//! in its own cache, and seldom waits for another.
 
 use anyhow::Result;
 use candle_core::Tensor;

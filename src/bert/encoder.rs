@@ -69,7 +69,7 @@ impl Encoder {
         self.forward(sequences, None, stop, |_| Ok(()))
     }
 
-    /// Likewise, but they may see the sentence. If it has not been run it joins them, which saves a trip through the weights.
+    /// Likewise, but they may see the sentence. An unread sentence joins them, which saves a trip through the weights.
     pub fn run_beside(&self, reading: &Reading, sequences: &[Sequence], stop: Stop) -> Result<States> {
         if let Some(kept) = reading.kept.get() {
             return self.forward(sequences, Some(kept), stop, |_| Ok(()));

@@ -9,6 +9,7 @@ use crate::text::Span;
 
 /// Inflected forms rarer than this are ones that nobody writes, such as "informations".
 const MAX_RARITY: u8 = 60;
+const EVERYDAY_RARITY: u8 = 35;
 const SAME_IN_PLURAL: &str =
     "aircraft cattle clothes deer fish offspring people personnel police series sheep spacecraft species staff";
 
@@ -97,7 +98,9 @@ fn plural(noun: &str) -> Option<String> {
         .min_by_key(|(index, form)| (lexicon::rarity(form), is_verb && *index == 0))?
         .1;
     let best = if noun == "person" { "people".into() } else { best };
-    (lexicon::rarity(&best) <= MAX_RARITY || lexicon::rarity(noun) > MAX_RARITY).then_some(best)
+    // Spelling lists allow "plannings", and a plural of nearly every such noun.
+    let limit = if noun.ends_with("ing") { EVERYDAY_RARITY.max(lexicon::rarity(noun)) } else { MAX_RARITY };
+    (lexicon::rarity(&best) <= limit || lexicon::rarity(noun) > MAX_RARITY).then_some(best)
 }
 
 /// Short words take -er and -est, and the rest take "more" and "most".

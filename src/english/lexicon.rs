@@ -46,6 +46,8 @@ pub struct Entry<'a> {
     /// A noun's commonest irregular plural.
     pub plural: Option<WordId>,
     pub antonyms: Vec<(Pos, WordId)>,
+    /// Opposites that WordNet lacks. They are too near the word's own synonyms to measure other words against.
+    pub contrasts: Vec<WordId>,
     /// Moby's synonyms, as the postcard list of the gaps between their ids.
     pub moby_gaps: &'a [u8],
 }

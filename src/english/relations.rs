@@ -145,7 +145,7 @@ impl Neighbourhood {
         };
         let seems_opposed =
             negates(ours, theirs) || negates(theirs, ours) || self.opposition(other) > 0.0 || opposes_a_neighbour();
-        is_antonym || (seems_opposed && !self.is_close(other))
+        is_antonym || self.entry.contrasts.contains(&id) || (seems_opposed && !self.is_close(other))
     }
 
     /// Whether a lower-case word or phrase would offend as a substitute for this one.

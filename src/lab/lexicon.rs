@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::opposites;
 use super::scowl::Scowl;
 use super::taboo::Taboos;
 use super::wordnet::{Key, WordNet};
@@ -15,11 +16,6 @@ use crate::english::{Pos, is_function_word, is_preposition};
 
 /// WordNet's sentence patterns in which the verb has a direct object.
 const FRAMES_WITH_OBJECT: [u8; 17] = [5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31];
-
-/// WordNet leaves out prepositions, conjunctions and determiners. This list is model-labelled.
-const FUNCTION_OPPOSITES: &str = "before until:after since following, above over:below under beneath, with:without, \
-    for:against, to toward towards into:from, up:down, on:off, in inside within:out outside, if:unless, \
-    all every always:no none never, many most:few, more:less fewer, because:although despite, ahead:behind";
 
 struct Builder<'a> {
     plurals: HashMap<&'a str, WordId>,
@@ -153,6 +149,7 @@ impl Builder<'_> {
                 Some((key.0, self.id(&self.wordnet.synsets[&pointer.to].words[theirs])?))
             })
         });
+
         Entry {
             spelling: word,
             rarity: self.scowl.rarity.get(word).copied().unwrap_or(UNLISTED),
@@ -160,7 +157,8 @@ impl Builder<'_> {
             taboo: self.taboo(word),
             bases: bases.collect(),
             plural: self.plurals.get(word).copied(),
-            antonyms: antonyms.chain(self.extra_antonyms(word)).unique().collect(),
+            antonyms: antonyms.unique().collect(),
+            contrasts: opposites::of(word).filter_map(|other| self.id(other)).unique().collect(),
             senses: senses.iter().map(|&(key, _, count)| self.sense(key, count)).collect(),
             moby_gaps,
         }
@@ -171,14 +169,6 @@ impl Builder<'_> {
         let frames =
             [true, false].map(|has_object| frames.iter().any(|frame| FRAMES_WITH_OBJECT.contains(frame) == has_object));
         Sense { pos: key.0, synset: self.synsets[&key], count, frames }
-    }
-
-    fn extra_antonyms(&self, word: &str) -> Vec<(Pos, WordId)> {
-        let sides =
-            FUNCTION_OPPOSITES.split(", ").filter_map(|pair| pair.split_once(':')).flat_map(|(a, b)| [(a, b), (b, a)]);
-        let others =
-            sides.filter(|(ours, _)| ours.split(' ').contains(&word)).flat_map(|(_, theirs)| theirs.split(' '));
-        others.filter_map(|other| Some((Pos::Adverb, self.id(other)?))).collect()
     }
 
     fn synset(&self, key: Key) -> Synset {

@@ -4,6 +4,7 @@ mod benchmarks;
 mod fit;
 mod lexicon;
 mod metrics;
+mod opposites;
 mod score;
 mod scowl;
 mod taboo;

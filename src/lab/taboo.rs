@@ -10,7 +10,7 @@ use crate::english::Pos;
 use crate::english::lexicon::Taboo;
 
 /// Meanings that are sexual, with all their narrower ones: a word and its sense number.
-const SEXUAL_ROOTS: [(Pos, &str, usize); 14] = [
+const SEXUAL_ROOTS: [(Pos, &str, usize); 15] = [
     (Pos::Noun, "prostitute", 1),
     (Pos::Noun, "prostitution", 1),
     (Pos::Noun, "pimp", 1),
@@ -20,6 +20,7 @@ const SEXUAL_ROOTS: [(Pos, &str, usize); 14] = [
     (Pos::Noun, "sexual_perversion", 1),
     (Pos::Noun, "masturbation", 1),
     (Pos::Noun, "genitalia", 1),
+    (Pos::Noun, "condom", 1),
     (Pos::Noun, "pervert", 1),
     (Pos::Noun, "sex_offender", 1),
     (Pos::Noun, "pornography", 1),

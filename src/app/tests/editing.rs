@@ -42,6 +42,18 @@ fn find_and_replace() {
 }
 
 #[test]
+fn a_replacement_past_the_size_limit_is_refused() {
+    let text = "ab".repeat(50_000);
+    let mut window = Window::editing(&text);
+    window.command(Key::F);
+    window.write("a");
+    window.click("Replace with");
+    window.write(&"x".repeat(180));
+    window.click("Replace all");
+    assert!(window.text() == text && window.shows("larger than 8 MB"));
+}
+
+#[test]
 fn without_a_model_the_panel_says_why_and_what_to_do() {
     let mut window = Window::editing(WINE);
     window.wait_until(|window| window.shows("HF_HUB_OFFLINE is set"));

@@ -1,6 +1,7 @@
 //! The default method: propose, widen, shortlist, validate, rank. `docs/methods.md` says why.
 
 mod complement;
+mod context;
 mod evidence;
 mod features;
 mod forest;
@@ -9,6 +10,7 @@ mod screen;
 mod tagger;
 mod trained;
 mod validation;
+mod word_set;
 
 use anyhow::Result;
 use evidence::Evidence;
