@@ -8,7 +8,8 @@ const ADVERBS_AND_FUNCTION_WORDS: &str = "before until:after since following, ab
     together jointly:separately apart alone, early earlier:late later, often frequently usually:rarely seldom never, \
     slightly barely somewhat:greatly considerably significantly substantially, partly partially:wholly completely entirely, \
     suddenly abruptly:gradually, deliberately intentionally:accidentally, gladly eagerly:reluctantly, here:there, \
-    yesterday:today:tomorrow, north:south:east:west, left:right, first:last, finally:initially, \
+    yesterday:today:tomorrow, north:south:east:west, left:right, first firstly:second secondly:third thirdly:last lastly, \
+    finally:initially, \
     rightly correctly:wrongly, gently:roughly harshly, abroad:home, likewise similarly:conversely";
 
 const VERBS: &str = "support back favor endorse advocate:oppose resist, defend protect:attack threaten, \

@@ -73,8 +73,10 @@ impl Store {
             }
             Ok(folder)
         };
-        let no_folder = if pinned(&id).is_some() { "" } else { ", and there is no folder of that name" };
-        download().with_context(|| format!("can't download {id}{no_folder}"))
+        download().with_context(|| match pinned(&id) {
+            Some(_) => format!("can't download {id}"),
+            None => format!("{id} is not a folder here, and can't be taken from the hub"),
+        })
     }
 
     /// Our downloads, and the pinned models wherever they are.

@@ -108,7 +108,8 @@ fn likeliest(word: &str, odds: &Odds, is_capitalised: bool) -> (String, Form) {
     let unknown = Form::VARIANTS.iter().map(|&form| {
         let trust = match form {
             Form::Other if is_function_word(word) => 1.0,
-            Form::Other => 0.2,
+            // No function word is a compound, as "half-empty" is.
+            Form::Other if !word.contains('-') => 0.2,
             Form::Name if !is_capitalised => 0.0,
             _ => UNKNOWN_FORM,
         };
