@@ -64,12 +64,13 @@ impl Encoder {
         })
     }
 
-    /// Runs sequences as one matrix. They don't see each other.
-    pub fn run(&self, sequences: &[Sequence], stop: Stop) -> Result<States> {
-        self.forward(sequences, None, stop, |_| Ok(()))
+    #[cfg(feature = "lab")]
+    pub fn run(&self, sequences: &[Sequence]) -> Result<States> {
+        self.forward(sequences, None, &|| false, |_| Ok(()))
     }
 
-    /// Likewise, but they may see the sentence. An unread sentence joins them, which saves a trip through the weights.
+    /// Runs sequences as one matrix. They don't see each other, but may see the sentence. An unread sentence joins
+    /// them, which saves a trip through the weights.
     pub fn run_beside(&self, reading: &Reading, sequences: &[Sequence], stop: Stop) -> Result<States> {
         if let Some(kept) = reading.kept.get() {
             return self.forward(sequences, Some(kept), stop, |_| Ok(()));

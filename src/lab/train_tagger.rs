@@ -83,7 +83,7 @@ fn examples(bert: &Bert, path: &Path) -> Result<(Tensor, Tensor)> {
         if spans.is_empty() {
             return Ok(None);
         }
-        Ok(Some((Tagger::inputs(&bert.encoder.run(&sequences, &|| false)?, &spans)?, forms)))
+        Ok(Some((Tagger::inputs(&bert.encoder.run(&sequences)?, &spans)?, forms)))
     });
     let (inputs, forms): (Vec<_>, Vec<_>) = batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().unzip();
     Ok((Tensor::cat(&inputs, 0)?, Tensor::new(forms.concat(), &Device::Cpu)?))
