@@ -210,7 +210,7 @@ fn window(sentences: &[&str]) {
         }
 
         // Each click is in another sentence. In the second half the caret rests there first.
-        let (mut clicks, mut ready) = (Vec::new(), 0);
+        let (mut clicks, mut ready, mut rested) = (Vec::new(), 0, 0);
         for round in 0..20 {
             let mut jump = (0..25).flat_map(|_| press(Modifiers::ALT, Key::ArrowLeft)).collect_vec();
             if round >= 10 {
@@ -226,6 +226,8 @@ fn window(sentences: &[&str]) {
                     after = frame(vec![]).1;
                 }
             }
+            // A jump may end on a number, which gets no list.
+            rested += usize::from(round >= 10 && after != before);
             clicks.extend(after.filter(|_| round < 10 && after != before).map(|time| 1000.0 * time.as_secs_f64()));
             frame(press(Modifiers::NONE, Key::Escape));
             frame(vec![]);
@@ -249,6 +251,6 @@ fn window(sentences: &[&str]) {
         let (our_times, bare_times): (Vec<_>, Vec<_>) = times.skip(30).unzip();
         let (our_time, bare_time) = (median(our_times), median(bare_times));
         print!("{words} words: keystroke {our_time:.2} ms, {:.2} times a bare TextEdit; ", our_time / bare_time);
-        println!("click {:.0} ms; after a rest, {ready} of 10 lists in the next frame", median(clicks));
+        println!("click {:.0} ms; after a rest, {ready} of {rested} lists in the next frame", median(clicks));
     }
 }

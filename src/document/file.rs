@@ -103,6 +103,7 @@ pub fn write(path: &Path, bytes: &[u8], keep_copy: impl FnOnce() -> io::Result<(
 
 /// Writes a file that only its owner can read, in one step.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = AtomicWriteFile::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
