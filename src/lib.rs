@@ -36,7 +36,6 @@ mod worker;
 
 use folders::Folders;
 pub use models::DEFAULT_MODEL;
-
 pub use suggest::{Answer, Row};
 pub use suggester::Suggester;
 pub use text::{Edit, Format};

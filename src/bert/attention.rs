@@ -158,11 +158,13 @@ mod tests {
         let probe = View { kept: [0..2, 3..5], own: 0..2 };
         let alone = View { kept: [0..0, 0..0], own: 2..4 };
         let views = vec![probe.clone(), probe, alone.clone(), alone];
-        let (own, kept, heads) =
-            (noise(1, 4, 6 * HEAD_SIZE), noise(2, 5, 6 * HEAD_SIZE), Heads { count: 2, size: HEAD_SIZE });
-        let run =
-            |precision| Attention::new(views.clone(), 5, heads, &Backend::cpu(precision))?.forward(&own, Some(&kept));
-        assert!(largest_difference(&run(Precision::Int8)?, &run(Precision::F32)?) < 1e-5);
+        for size in [26, HEAD_SIZE, 70] {
+            let (own, kept, heads) = (noise(1, 4, 6 * size), noise(2, 5, 6 * size), Heads { count: 2, size });
+            let run = |precision| {
+                Attention::new(views.clone(), 5, heads, &Backend::cpu(precision))?.forward(&own, Some(&kept))
+            };
+            assert!(largest_difference(&run(Precision::Int8)?, &run(Precision::F32)?) < 1e-5);
+        }
         Ok(())
     }
 }

@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn agrees_with_floats_whatever_else_is_in_the_batch() -> Result<()> {
-        let (weight, bias, input) = (noise(1, 299, 70), noise(2, 1, 299).squeeze(0)?, noise(3, 9, 70));
+        let (weight, bias, input) = (noise(1, 4099, 70), noise(2, 1, 4099).squeeze(0)?, noise(3, 9, 70));
         let layer = Int8Linear::new(&weight, &bias)?;
         let output = layer.forward(&input, Activation::Gelu)?;
         let exact = input.matmul(&weight.t()?)?.broadcast_add(&bias)?.gelu_erf()?;

@@ -9,7 +9,7 @@ use super::vectors::{LANES, ROWS_PER_JOB, lane_products, total, vectorised, with
 use super::{Arithmetic, Backend, Checkpoint};
 
 pub enum Norm {
-    /// Beside int8 layers. candle's would wake a second pool of threads, and round differently on each CPU.
+    /// Beside int8 layers. Its sums round alike on every CPU.
     Slices {
         weight: Vec<f32>,
         bias: Vec<f32>,
@@ -82,12 +82,14 @@ mod tests {
 
     #[test]
     fn slices_agree_with_candle() -> Result<()> {
-        let (weight, bias) = (noise(1, 1, 48).squeeze(0)?, noise(2, 1, 48).squeeze(0)?);
-        let run = |precision| {
-            let norm = Norm::new(&weight, &bias, 1e-12, &Backend::cpu(precision))?;
-            norm.forward(&noise(3, 40, 48), &[noise(4, 40, 48), noise(5, 40, 48)])
-        };
-        assert!(largest_difference(&run(Precision::Int8)?, &run(Precision::F32)?) < 1e-4);
+        for width in [48, 50] {
+            let (weight, bias) = (noise(1, 1, width).squeeze(0)?, noise(2, 1, width).squeeze(0)?);
+            let run = |precision| {
+                let norm = Norm::new(&weight, &bias, 1e-12, &Backend::cpu(precision))?;
+                norm.forward(&noise(3, 40, width), &[noise(4, 40, width), noise(5, 40, width)])
+            };
+            assert!(largest_difference(&run(Precision::Int8)?, &run(Precision::F32)?) < 1e-4);
+        }
         Ok(())
     }
 }

@@ -115,7 +115,7 @@ pub fn is_object_pronoun(word: &str) -> bool {
 }
 
 /// Whether `word` is one of those that spaces separate in `list`.
-pub(super) fn is_listed(list: &str, word: &str) -> bool {
+pub fn is_listed(list: &str, word: &str) -> bool {
     // The search for a substring is much the faster, and seldom succeeds.
     list.contains(word) && list.split(' ').any(|known| known == word)
 }

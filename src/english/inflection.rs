@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::grammar::is_listed;
 use super::irregular::{irregular, is_also_regular};
-use super::{Form, Pos, is_preposition, lemma_as, lexicon};
+use super::{Form, Pos, is_listed, is_preposition, lemma_as, lexicon};
 use crate::text::Span;
 
 /// Inflected forms rarer than this are ones that nobody writes, such as "informations".

@@ -18,7 +18,7 @@ pub use analysis::{Analysis, analyses, lemma_as};
 pub use definitions::Dictionary;
 pub use echoes::{echoes, lemmas_near};
 pub use fitting::replacement;
-pub use grammar::{Form, Pos, is_function_word, is_object_pronoun, is_preposition, opens_object};
+pub use grammar::{Form, Pos, is_function_word, is_listed, is_object_pronoun, is_preposition, opens_object};
 pub use inflection::{has_plural, inflect, inflect_any, second_past};
 pub use relations::{Neighbourhood, Tie};
 pub use sense::SharedSense;

@@ -2,6 +2,8 @@
 //!
 //! Commas end a group, and colons part its sides. Each word is opposed to those of the group's other sides.
 
+use crate::english::is_listed;
+
 const ADVERBS_AND_FUNCTION_WORDS: &str = "before until:after since following, above over:below under beneath, with:without, \
     for:against, to toward towards into:from, up:down, on:off, in inside within:out outside, if:unless, \
     all every always:no none never, many most:few, more:less fewer, because:although despite, ahead:behind, \
@@ -64,7 +66,7 @@ const ADJECTIVES: &str = "sweet:bitter sour salty, hot warm:cold cool, big large
 pub fn of(word: &str) -> impl Iterator<Item = &'static str> {
     let lists =
         [NOUNS, VERBS, ADJECTIVES, ADVERBS_AND_FUNCTION_WORDS].into_iter().filter(move |list| list.contains(word));
-    let is_ours = move |side: &str| side.split(' ').any(|member| member == word);
+    let is_ours = move |side: &str| is_listed(side, word);
     let own_groups = lists.flat_map(|list| list.split(", ")).filter(move |group| group.split(':').any(is_ours));
     own_groups.flat_map(|group| group.split(':')).filter(move |side| !is_ours(side)).flat_map(|side| side.split(' '))
 }

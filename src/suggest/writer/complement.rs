@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::validation::PROBES_PER_PASS;
-use crate::bert::{Input, Reading, Sequence, TokenId};
+use crate::bert::{Input, Reading, TokenId};
 use crate::english::{Pos, is_object_pronoun, is_preposition};
 use crate::suggest::{Slot, Word};
 use crate::text::Passage;
@@ -48,18 +48,12 @@ fn fits(slot: &Slot, following: &[TokenId], words: &[&[TokenId]]) -> Result<Vec<
     let (preposition, between) = (following[following.len() - 1], &following[..following.len() - 1]);
     let (gap, right) = ([between, &[vocabulary.mask]].concat(), right.get(following.len()..).unwrap_or_default());
     let tokens = [&[vocabulary.start], left, &[vocabulary.mask], &gap, right, &[vocabulary.end]].concat();
-    let (start, end) = (1 + left.len(), 2 + left.len() + gap.len());
-    let (sees, reading) = ([0..start, end..tokens.len()], Reading::of(tokens));
+    let masked = Slot { reading: &Reading::of(tokens), span: 1 + left.len()..2 + left.len() + gap.len(), ..*slot };
 
     let mut fits = Vec::new();
     for batch in words.chunks(PROBES_PER_PASS) {
-        let probe = |word: &&[TokenId]| Sequence {
-            inputs: Input::tokens(&[word, gap.as_slice()].concat()),
-            first_position: start,
-            second_segment: false,
-            sees: sees.clone(),
-        };
-        let states = slot.bert.encoder.run_beside(&reading, &batch.iter().map(probe).collect_vec(), slot.stop)?;
+        let probe = |word: &&[TokenId]| masked.probe(Input::tokens(&[word, gap.as_slice()].concat()));
+        let states = masked.run(&batch.iter().map(probe).collect_vec())?;
         let proposals = slot.proposals_at(&states, &states.spans.iter().map(|rows| rows.end - 1).collect_vec())?;
         fits.extend(proposals.iter().map(|proposal| proposal.scores[preposition as usize]));
     }

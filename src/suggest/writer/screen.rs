@@ -99,13 +99,16 @@ impl<'a> Screen<'a> {
     /// "Older" and "younger" for "old", and "heavy" for "heavily".
     fn inflects_target_or_opposite(&self, text: &str) -> bool {
         let (word, pos) = (self.word, self.word.form.pos());
+        // A verb may only look like another's past, as "fell" and "found" do.
+        if pos == Some(Pos::Verb) {
+            return false;
+        }
         let is_opposite =
             |lemma: &str| lexicon::find(lemma).is_some_and(|id| word.neighbours.is_opposite(id, &lexicon::entry(id)));
         let mut bases = analyses(text)
             .into_iter()
             .filter(|found| found.lemma != text && (pos.is_none() || found.form.pos() == pos));
-        // A verb may only look like another's past, as "fell" and "found" do.
-        pos != Some(Pos::Verb) && bases.any(|base| self.own_lemmas.contains(&base.lemma) || is_opposite(&base.lemma))
+        bases.any(|base| self.own_lemmas.contains(&base.lemma) || is_opposite(&base.lemma))
             || pos == Some(Pos::Adverb) && word.lemma == with_ly(text)
     }
 
